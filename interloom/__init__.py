@@ -1,0 +1,1 @@
+"""Network biology on Neo4j."""

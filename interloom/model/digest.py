@@ -1,0 +1,23 @@
+"""Fingerprints of data, by which a run knows that what it read has changed."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+
+
+def digest(*parts: np.ndarray | pd.DataFrame | None) -> str:
+    """SHA-256 of the values in order. It is stored with runs, so it must not vary with library versions."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, pd.DataFrame):
+            data = part.to_csv(index=False, lineterminator="\n").encode()
+        elif part is None:
+            data = b""
+        elif part.dtype == object:
+            data = "\0".join(part).encode()
+        else:
+            data = part.tobytes()
+        hashed.update(len(data).to_bytes(8, "little"))
+        hashed.update(data)
+    return hashed.hexdigest()
