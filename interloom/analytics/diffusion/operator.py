@@ -1,0 +1,103 @@
+"""Sparse matrices applied to blocks of vectors: a row a gene, a column an input."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from interloom.analytics.compiled import kernel
+from interloom.analytics.parallel import map_chunks
+from interloom.analytics.remembered import remembered
+from interloom.model.network import Network
+
+BLOCK = 32
+"""Columns that go through the network together: enough to fill vector registers, few enough to stay in cache."""
+
+
+class Operator(NamedTuple):
+    """A sparse matrix in compressed rows. Each column of a product is the same whichever columns are beside it."""
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    data: np.ndarray
+
+    def times(self, block: np.ndarray) -> np.ndarray:
+        """The product with a two-dimensional block, in the precision of ``data``."""
+        out = aligned_zeros(len(self.indptr) - 1, block.shape[1], self.data.dtype)
+        self.add_times(np.ascontiguousarray(block, dtype=out.dtype), out)
+        return out
+
+    def add_times(self, block: np.ndarray, out: np.ndarray) -> None:
+        """Add the product with ``block`` to ``out``. Both are C-contiguous."""
+        _add_product(self.indptr.view(f"u{self.indptr.itemsize}"), self.indices.view(np.uint32), self.data, block, out)
+
+    def chebyshev(self, coefficients: Sequence[float] | np.ndarray, block: np.ndarray) -> np.ndarray:
+        """Σ cₖ Tₖ(M) applied to ``block``, for a square matrix M with eigenvalues in [−1, 1].
+
+        Any smooth function of M has such a series, and it costs one product a term (Clenshaw's recurrence).
+        """
+        doubled = self._replace(data=2 * self.data)
+
+        def columns(part: slice) -> np.ndarray:
+            filled = np.flatnonzero(block[:, part].any(axis=1))
+            inputs, width = block[filled, part], part.stop - part.start
+            lanes = width if width < 4 else -(-width // 8) * 8
+            newer, older = (aligned_zeros(len(block), lanes, self.data.dtype) for _ in range(2))
+            for k in range(len(coefficients) - 1, -1, -1):
+                np.negative(older, out=older)
+                older[filled, :width] += coefficients[k] * inputs
+                if k < len(coefficients) - 1:
+                    (doubled if k else self).add_times(newer, older)
+                newer, older = older, newer
+            return newer[:, :width]
+
+        return np.hstack([block[:, :0].astype(self.data.dtype), *map_chunks(columns, block.shape[1], BLOCK)])
+
+
+def aligned_zeros(rows: int, columns: int, dtype: np.dtype) -> np.ndarray:
+    """A block that starts on a cache line, which makes products about a quarter faster."""
+    room = np.zeros(rows * columns + 64, dtype)
+    start = -room.ctypes.data % 64 // room.itemsize
+    return room[start : start + rows * columns].reshape(rows, columns)
+
+
+@kernel
+def _add_product(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
+    # Columns are vector lanes, and four entries share each load and store of the output row. Unsigned indices spare
+    # the test for negative ones.
+    width = x.shape[1]
+    for row in range(len(out)):
+        at, end = np.int64(indptr[row]), np.int64(indptr[row + 1])
+        while at + 4 <= end:
+            a, b, c, d = indices[at], indices[at + 1], indices[at + 2], indices[at + 3]
+            wa, wb, wc, wd = data[at], data[at + 1], data[at + 2], data[at + 3]
+            for lane in range(width):
+                out[row, lane] += (wa * x[a, lane] + wb * x[b, lane]) + (wc * x[c, lane] + wd * x[d, lane])
+            at += 4
+        for rest in range(at, end):
+            a, wa = indices[rest], data[rest]
+            for lane in range(width):
+                out[row, lane] += wa * x[a, lane]
+
+
+@remembered
+def strength(network: Network) -> np.ndarray:
+    """The summed weight of each gene's edges."""
+    weights = network.undirected().weights[network.adjacency.edge]
+    return np.bincount(np.repeat(np.arange(network.n_genes), network.degree), weights, network.n_genes)
+
+
+def root_strength(network: Network) -> np.ndarray:
+    """The diagonal of D^½, with 1 for a gene without edges."""
+    total = strength(network)
+    return np.sqrt(np.where(total > 0, total, 1))
+
+
+@remembered
+def normalised_adjacency(network: Network) -> Operator:
+    """D^(−½) A D^(−½) of the weighted network."""
+    indptr, indices, edge = network.adjacency
+    root = root_strength(network)
+    return Operator(
+        indptr, indices, network.undirected().weights[edge] / (np.repeat(root, network.degree) * root[indices])
+    )

@@ -1,0 +1,13 @@
+"""Rankers that diffuse the seeds over the network."""
+
+from collections.abc import Sequence
+
+from interloom.analytics.diffusion.walk import restart_walk
+from interloom.analytics.disease.ranking import Options, Ranking, Seeds, highest, seed_block
+from interloom.model.network import Network
+
+
+def rwr(network: Network, seeds: Sequence[Seeds], size: int, options: Options) -> list[Ranking]:
+    """Score each gene by the share of its time that a walker restarting at the seeds spends there."""
+    visits = restart_walk(network, seed_block(network, seeds), options.restart, options.symmetric)
+    return highest(visits / visits.T.copy().sum(axis=1), seeds, size)
