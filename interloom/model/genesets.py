@@ -13,12 +13,27 @@ from interloom.model.digest import digest
 
 
 @dataclass(frozen=True, eq=False)
+class Topology:
+    """The graphs of pathways, as their files draw them.
+
+    ``nodes`` has ``set``, ``id`` (unique within the set), ``name`` as in the file, ``kind`` (protein, complex,
+    compound and so on) and ``gene``, missing where the node is not one gene. ``edges`` has ``set``, ``source`` and
+    ``target`` (node ids) and ``relation``; self-loops and repeats are kept.
+    """
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
 class GeneSets:
     """A collection of gene sets.
 
     ``sets`` has a row a set: a unique ``id``, ``name`` and any other properties. ``members`` has a row a
     membership: ``set`` (an id), ``gene`` and optionally ``score``. ``dropped`` counts, by reason, what a loader
-    left out; ``notes`` are choices it made.
+    left out; ``notes`` are choices it made. ``taxon`` is the NCBI taxon, where the file tells it. ``hierarchy`` has
+    the set ids ``child`` and ``parent``. With a ``topology``, each set has a ``source``, its file's name, and may
+    have no members.
     """
 
     sets: pd.DataFrame
@@ -26,6 +41,9 @@ class GeneSets:
     collection: str = ""
     dropped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    taxon: int | None = None
+    hierarchy: pd.DataFrame | None = None
+    topology: Topology | None = None
 
     @classmethod
     def from_dict(cls, genes_by_name: Mapping[str, Iterable[str]]) -> GeneSets:

@@ -24,6 +24,7 @@ class EdgeList:
 
     ``source`` and ``target`` index ``genes``, an object array of ids in any order, which may repeat an id.
     ``dropped`` counts, by reason, the rows that a loader left out; ``notes`` are choices it made.
+    ``taxon`` is the NCBI taxon, where the file tells it.
     """
 
     genes: np.ndarray
@@ -34,6 +35,7 @@ class EdgeList:
     directed: bool = False
     dropped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    taxon: int | None = None
 
     @property
     def self_loops(self) -> int:

@@ -1,0 +1,170 @@
+"""A file, however it is compressed, encoded or saved, as UTF-8 text with plain line ends."""
+
+from __future__ import annotations
+
+import csv
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeAlias
+
+from isal.isal_zlib import error as IsalError
+from xopen import xopen
+
+from interloom.model import limits
+from interloom.model.errors import InputError, sample
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | File"
+
+_BLOCK = 2**22
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_DAMAGED: tuple[type[Exception], ...] = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    ImportError,
+    IsalError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+
+csv.field_size_limit(limits.MAX_LINE_BYTES)
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """What a source holds. It is read once, so it may be a pipe, and it serves as a source itself.
+
+    A workbook becomes tab-separated text. A data frame stays in ``frame`` and has no ``data``.
+    """
+
+    name: str
+    data: bytes = b""
+    frame: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def stem(self) -> str:
+        """The name without its extensions."""
+        return Path(Path(self.name).stem if self.name.endswith((".gz", ".bz2", ".xz", ".zip")) else self.name).stem
+
+    def lines(self) -> Iterator[str]:
+        """Each line, with its line end."""
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8", newline="\n")
+
+    def error(self, line: int | None, message: str) -> InputError:
+        place = "" if line is None else f", {'line' if self.frame is None else 'row'} {line}"
+        return InputError(f"{self.name}{place}: {message}")
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
+    text = " ".join(str(value).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def open_source(source: Source) -> File:
+    """Read a path (plain, gz, bz2, xz, a zip of one file, or a workbook), or wrap a data frame."""
+    if isinstance(source, File):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "columns"):
+            raise InputError(f"Give a file's path or a pandas data frame, not a {type(source).__name__}.")
+        return File("The data frame", frame=source)
+    path = Path(source).expanduser()
+    try:
+        with path.open("rb") as raw:
+            _check_size(os.fstat(raw.fileno()).st_size, path.name)
+            # Without a name to go by, xopen tells the compression from the content.
+            with open(raw.fileno(), "rb", closefd=False) as unnamed, xopen(unnamed, "rb", threads=0) as stream:
+                data = _read(stream, path.name)
+        if data.startswith(_ZIP):
+            data = _unzip(data, path.name)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file.") from None
+    except IsADirectoryError:
+        raise InputError(f"{path} is a folder. Name a file in it.") from None
+    except PermissionError:
+        raise InputError(f"{path}: you have no permission to read it.") from None
+    except _DAMAGED as error:
+        raise InputError(f"{path.name} is damaged or incomplete ({error}). Download or save it again.") from None
+    if data.startswith((_ZIP, _XLS)):
+        return _workbook(data, path.name)
+    data = _utf8(data, path.name)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return File(path.name, data)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise InputError(f"{name} holds over {limits.MAX_FILE_BYTES:,} bytes, the limit. Filter or split it first.")
+
+
+def _read(stream: IO[bytes], name: str) -> bytes:
+    whole, unbroken = io.BytesIO(), 0
+    while block := stream.read(_BLOCK):
+        # JSON and XML may be one long line.
+        markup = block.lstrip()[:1] in b"[{<" if not whole.tell() else unbroken < 0
+        whole.write(block)
+        _check_size(whole.tell(), name)
+        end = max(block.rfind(b"\n"), block.rfind(b"\r"))
+        unbroken = -1 if markup else unbroken + len(block) if end < 0 else len(block) - end - 1
+        if unbroken > limits.MAX_LINE_BYTES:
+            raise InputError(f"{name} has a line of over {limits.MAX_LINE_BYTES:,} bytes, the limit. Is it a table?")
+    return whole.getvalue()
+
+
+def _unzip(data: bytes, name: str) -> bytes:
+    """The one file of an archive; a workbook is left as it is."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_size(sum(member.file_size for member in archive.infolist()), name)
+        names = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
+        if "[Content_Types].xml" in names or "mimetype" in names:
+            return data
+        if len(names) != 1:
+            raise InputError(f"{name} holds {len(names)} files ({sample(names)}). Unpack it and name one.")
+        with archive.open(names[0]) as member:
+            return _read(member, name)
+
+
+def _utf8(data: bytes, name: str) -> bytes:
+    if not data.isascii() or b"\0" in data:
+        import chardet
+
+        encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        data = data.decode(encoding, "replace").encode() if encoding else b"\0"
+    if b"\0" in data:
+        raise InputError(f"{name} is not text or a workbook. Export it as tab-separated text.")
+    return data
+
+
+def _workbook(data: bytes, name: str) -> File:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+    except CalamineError as error:
+        raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or text.") from None
+    if not sheets:
+        return File(name)
+    sheet = max(sheets, key=lambda sheet: sheet.height)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
+    )
+    notes = (f'Read "{sheet.name}", the longest of {len(sheets)} sheets.',) if len(sheets) > 1 else ()
+    return File(name, text.getvalue().replace("\r", "").encode(), notes=notes)

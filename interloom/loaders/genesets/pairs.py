@@ -1,0 +1,101 @@
+"""Any table with a set and one or more genes a row: DisGeNET, BioSNAP, CYC2008, GO tables, drug targets."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from interloom.loaders.files import File
+from interloom.loaders.genelist import GENE_COLUMNS
+from interloom.loaders.genesets.build import gene_sets
+from interloom.loaders.layout import is_number
+from interloom.loaders.table import Table, read_table
+from interloom.model.genesets import GeneSets
+from interloom.model.identifiers import clean_id
+
+_KINDS = (
+    "disease",
+    "pathway",
+    "drug",
+    "drugbank",
+    "complex",
+    "gene_set",
+    "gs",
+    "set",
+    "term",
+    "go",
+    "phenotype",
+    "trait",
+    "hpo",
+    "module",
+    "community",
+    "cluster",
+    "group",
+    "category",
+)
+_GENES = (*GENE_COLUMNS[:9], "associated_gene_ids", *GENE_COLUMNS[9:])
+_SCORES = ("score", "gda_score", "association_score", "overall_score", "weight")
+KNOWN = (*_GENES, *_SCORES, *(kind + ending for kind in _KINDS for ending in ("", "_id", "_name")))
+
+_GENE = re.compile(r"\d+(\.0)?|[A-Z][A-Z0-9]*(orf\d+)?([-.][A-Z0-9]+)?")
+_SET_ID = re.compile(r"(GO|HP|DOID|MONDO|EFO|OMIM|MESH|umls)[:_].*|R-[A-Z]{3}-\d+|(DB|WP|hsa|CHEMBL)\d+|[CD]\d{6,}")
+_JOINED = re.compile(r"\s*(?:[|;,]|/{3}|(?<=\d)/(?=\d+(?:/|$)))\s*")
+
+
+def find_set_column(table: Table) -> tuple[int, int | None] | None:
+    """The columns of the sets' ids and of their names, if the header tells them."""
+    for kind in _KINDS:
+        ids, names = table.find(f"{kind}_id"), table.find(f"{kind}_name", kind, f"{kind}s")
+        if ids is not None:
+            return ids, names
+        if names is not None:
+            return names, None
+    return None
+
+
+def read(
+    file: File, *, set_column: str | int | None = None, gene_column: str | int | None = None, header: bool | None = None
+) -> GeneSets:
+    table = read_table(file, header=header, known=[*KNOWN, *(str(name) for name in (set_column, gene_column) if name)])
+    sets, names = find_set_column(table) or (None, None)
+    if set_column is not None and (chosen := table.column(set_column, option="--set-column")) != sets:
+        sets, names = chosen, None
+    genes = table.find(*_GENES) if gene_column is None else table.column(gene_column, option="--gene-column")
+    if sets is None or genes is None or (genes == sets and gene_column is None):
+        sets, genes = _by_content(table, sets, None if genes == sets else genes)
+    if sets == genes:
+        raise file.error(None, f"{table.label(sets)} cannot hold both sets and genes. Give --set-column too.")
+    codes, cells = table.codes(genes)
+    lists = pd.Series([[part for part in _JOINED.split(clean_id(cell) or "") if part] for cell in cells], dtype=object)
+    rows = pd.DataFrame({"set": table.ids(sets), "gene": lists.to_numpy()[codes]})
+    notes = [*table.notes, f"Sets come from {table.label(sets)} and genes from {table.label(genes)}."]
+    if names is not None:
+        rows["name"] = table.ids(names)
+    score = table.find(*_SCORES)
+    if not table.has_header and table.width == 3 and 2 not in (sets, genes) and is_number(table.head[0][2]):
+        score = 2
+    if score is not None:
+        rows["score"] = table.numbers(score)
+        notes.append(f"Scores come from {table.label(score)}.")
+    return gene_sets(file, rows, notes=notes)
+
+
+def _by_content(table: Table, sets: int | None, genes: int | None) -> tuple[int, int]:
+    """Of two columns, the genes are those that look more like genes, or else the second."""
+    free = [at for at in range(table.width) if at not in (sets, genes) and any(row[at] for row in table.head)]
+    if table.has_header:
+        free = [at for at in free if table.columns[at] and at != table.find(*_SCORES)]
+    needed = (sets is None) + (genes is None)
+    if len(free) < needed or (table.has_header and len(free) > needed):
+        missing = "--gene-column" if genes is None else "--set-column"
+        table.column(None, "gene" if genes is None else "set", option=missing)
+        raise table.file.error(None, "it needs a column of sets and a column of genes.")
+    if sets is not None:
+        return sets, free[0]
+    if genes is not None:
+        return free[0], genes
+    first, second = (
+        np.mean([bool(_GENE.fullmatch(cell)) and not _SET_ID.fullmatch(cell) for cell in cells])
+        for cells in ([_JOINED.split(row[at])[0] for row in table.head] for at in free[:2])
+    )
+    return (free[1], free[0]) if first > second + 0.5 else (free[0], free[1])

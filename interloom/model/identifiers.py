@@ -1,0 +1,33 @@
+"""How an id is spelled once typing, spreadsheets and data frames have had their way with it."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+# Matched with their letter case, because `na` is a fly gene.
+MISSING = frozenset(
+    {"", "-", "--", "---", ".", "?", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "null", "None"}
+    | {"\\N", "–", "—", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"}
+)
+PADDING = " \t\r\n\u00a0\u2009\u202f\u200b\ufeff"
+
+# A column of Entrez ids with one gap turns into floats, and R prints 100000 as 1e+05.
+_AS_FLOAT = re.compile(r"([0-9]+)[.,]0{1,2}|([1-9])e\+(0[5-9])")
+
+
+def clean_id(value: object) -> str | None:
+    """The id without padding, ``1026`` for ``1026.0``, or None for a blank or a marker such as ``NA``."""
+    text = str(value).strip(PADDING)
+    if text in MISSING:
+        return None
+    if number := _AS_FLOAT.fullmatch(text):
+        return number[1] or number[2] + "0" * int(number[3])
+    return text
+
+
+def clean_ids(values: Iterable[object]) -> np.ndarray:
+    """An object array of ``clean_id`` of each value. ``pd.isna`` of it finds the missing ones, to be counted."""
+    codes, distinct = pd.factorize(np.fromiter(values, dtype=object))
+    return np.array([*map(clean_id, distinct), None], dtype=object)[codes]
