@@ -11,4 +11,12 @@ RANKERS: dict[str, Method] = {
     "rwr": Method(
         f"{__name__}.walks:rwr", "Random walk with restart at the seeds", "Köhler et al., Am J Hum Genet 2008"
     ),
+    "partners": Method(
+        f"{__name__}.local:partners",
+        "Partners shared with the seeds, rare ones counting most",
+        "Zhou et al., Eur Phys J B 2009",
+    ),
+    "degree": Method(f"{__name__}.local:degree", "The best-connected genes, whatever the seeds: the baseline to beat"),
 }
+
+CLASSIFIER_MODELS = ("logistic", "forest", "svm", "neural")

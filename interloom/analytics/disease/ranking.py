@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from interloom.analytics.disease import RANKERS
+from interloom.analytics.disease import CLASSIFIER_MODELS, RANKERS
 from interloom.analytics.parallel import map_chunks
 from interloom.model.errors import InputError, counted, not_found
+from interloom.model.genesets import GeneSets
 from interloom.model.network import Network
 
 MAX_ALPHA = 1000
@@ -22,7 +24,10 @@ CHUNK = 32
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """Settings of the rankers. Each reads its own and ignores the rest."""
+    """Settings of the rankers. Each reads its own and ignores the rest.
+
+    What rankers precompute is kept for as long as the network, the collections and these options are, so reuse them.
+    """
 
     alpha: int = 1
     """``diamond``: how many times each seed counts."""
@@ -30,10 +35,24 @@ class Options:
     """``rwr``: the probability of returning to the seeds at each step."""
     symmetric: bool = False
     """``rwr``: normalise by the degrees at both ends of an edge, which favours hubs less."""
+    time: float = 0.1
+    """``heat``: how long the heat spreads."""
+    collections: tuple[GeneSets, ...] = ()
+    """``fusion``, ``classifier``: pathways, GO terms, gene families. Sets named after diseases leak the answer."""
+    expression: pd.Series | None = None
+    """``fusion``, ``classifier``: a contrast's test statistic by gene id. Only its magnitude counts."""
+    sequences: Mapping[str, str] | None = None
+    """``classifier``: amino-acid sequences by gene id."""
+    model: str = "logistic"
+    """``classifier``: one of ``CLASSIFIER_MODELS``."""
+    rng_seed: int = 0
+    """``classifier``: for the sample of unlabelled genes and the model."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.alpha <= MAX_ALPHA or self.alpha != int(self.alpha):
             raise InputError(f"alpha is {self.alpha}. Choose a whole number from 1 to {MAX_ALPHA:,}.")
+        if self.model not in CLASSIFIER_MODELS:
+            raise not_found("classifier model", self.model, CLASSIFIER_MODELS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +66,8 @@ class Ranking:
     score: np.ndarray
     pvalue: np.ndarray | None = None
     notes: list[str] = field(default_factory=list)
+    importances: pd.DataFrame | None = None
+    """From ``classifier``: a row a ``feature``, with its ``group`` and ``importance``, highest first."""
 
 
 class Seeds(NamedTuple):

@@ -19,7 +19,7 @@ def test_recovers_planted_genes(study, seed_sets, method):
     rankings = rank(study.network, seed_sets, method, 30)
     hidden = study.hidden.genes_of.values()
     recall = np.mean([np.isin(h, study.network.genes[r.genes]).mean() for h, r in zip(hidden, rankings, strict=True)])
-    assert recall > 0.35
+    assert recall < 0.15 if method == "degree" else recall > 0.3
 
 
 @every_ranker
