@@ -5,11 +5,15 @@ It is trained once per user on a scratch database, by a detached process of the 
 
 import hashlib
 import os
+import re
 import shutil
+import signal
 import sys
 import time
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from interloom.server.jars import fingerprint, server_jars
@@ -33,7 +37,7 @@ _WORKLOAD = [
     "CREATE (a)-[:INTERACTS {network: 'n', weight: 0.5}]->(b)",
     "MATCH (a:Gene)-[r:INTERACTS {network: 'n'}]->(b) RETURN a.id, collect(b.id), collect(coalesce(r.weight, 1.0))",
     "MATCH (g:Gene) WHERE toLower(g.id) IN $ids AND NOT EXISTS { (g)-[:TARGETS]-() } OPTIONAL MATCH (g)-[r]-() "
-    "RETURN g, g {.id}, count(DISTINCT r) AS n, COUNT { (g)--() } ORDER BY n DESC LIMIT 10",
+    "RETURN g, g {.id} AS m, count(DISTINCT r) AS n, COUNT { (g)--() } AS k ORDER BY n DESC LIMIT 10",
     "MATCH (g:Gene) CALL (g) { MATCH p = (g)-[*1..2]-() RETURN max(length(p)) AS n } "
     "RETURN CASE WHEN n > 1 THEN [k IN keys(g) WHERE k <> 'id' | k] END AS x UNION RETURN null AS x",
     "EXPLAIN MATCH (n) RETURN labels(n), count(*)",
@@ -47,17 +51,37 @@ def cache_file(jars: Sequence[Path]) -> Path:
 
     runtime = hashlib.sha256((JAVA_HOME / "release").read_bytes()).hexdigest()[:8]
     size = (JAVA_HOME / "lib" / "modules").stat().st_size  # differs between the platforms that share a home folder
-    return cache_folder() / "aot" / f"{runtime}-{size}-{fingerprint(jars)}.aot"
+    return cache_folder() / "aot" / f"{runtime}-{size}-{fingerprint(jars)}" / "neo4j.aot"
 
 
-def flags(jars: Sequence[Path]) -> list[str]:
-    cache = cache_file(jars)
-    return [f"-XX:AOTCache={cache}"] if os.access(cache, os.R_OK) else []
+def accelerated(neo4j: Neo4j) -> Neo4j:
+    """The same server on the cache, if there is one."""
+    cache = cache_file(neo4j.jars)
+    if not os.access(cache, os.R_OK):
+        return neo4j
+    return replace(neo4j, jars=_class_path(neo4j.jars, cache), flags=[f"-XX:AOTCache={cache}"])
+
+
+def _class_path(jars: Sequence[Path], cache: Path) -> list[Path]:
+    return [copy if (copy := cache.with_name(jar.name)).exists() else jar for jar in jars]
+
+
+def _copy_if_signed(jar: Path, copy: Path) -> None:
+    """Java caches no class of a signed jar. The pinned sum has vouched for it, so the copy needs no signature."""
+    with zipfile.ZipFile(jar) as source:
+        names = [name for name in source.namelist() if not re.fullmatch(r"META-INF/[^/]+\.(SF|RSA|DSA|EC)", name)]
+        if len(names) < len(source.namelist()):
+            with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as target:
+                for name in names:
+                    content = source.read(name)
+                    if name == "META-INF/MANIFEST.MF":  # keep its main section; the rest is a digest for each file
+                        content = re.split(rb"(?<=\n)\r?\n", content, maxsplit=1)[0]
+                    target.writestr(name, content)
 
 
 def train_in_background(jars: Sequence[Path]) -> None:
     # Java writes the cache on a clean exit, which no signal gives on Windows.
-    if os.name == "nt" or flags(jars):
+    if os.name == "nt" or os.access(cache_file(jars), os.R_OK):
         return
     tried = cache_file(jars).with_suffix(".tried")
     with suppress(OSError):
@@ -76,14 +100,18 @@ def train(jars: Sequence[Path]) -> None:
 
     cache = cache_file(jars)
     cache.parent.mkdir(parents=True, exist_ok=True)
-    if cache.exists() or not (lock := try_lock(cache.with_suffix(".lock"))):
+    if not (lock := try_lock(cache.with_suffix(".lock"))):
         return
     home = cache.with_suffix(".training")
-    shutil.rmtree(home, ignore_errors=True)
-    home.mkdir(mode=0o700)
     try:
+        if cache.exists():
+            return
+        shutil.rmtree(home, ignore_errors=True)
+        home.mkdir(mode=0o700)
+        for jar in jars:
+            _copy_if_signed(jar, cache.with_name(jar.name))
         # A relative name, because Java hands it to a second process without quoting it.
-        neo4j = Neo4j(home, jars, neo4j_settings(), ["-XX:AOTCacheOutput=trained.aot"])
+        neo4j = Neo4j(home, _class_path(jars, cache), neo4j_settings(), ["-XX:AOTCacheOutput=trained.aot"])
         with neo4j.running() as address, GraphDatabase.driver(address.uri, auth=address[1:]) as driver:
             for query in _WORKLOAD:
                 driver.execute_query(query, ids=[str(i) for i in range(200)], map={"bytes": b"\0"}, database_="neo4j")
@@ -96,5 +124,6 @@ def train(jars: Sequence[Path]) -> None:
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(19)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # takes the scratch server down too
     os.chdir(Path.cwd().anchor)
     train(server_jars())

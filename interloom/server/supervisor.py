@@ -32,7 +32,7 @@ def supervise(folder: Folder) -> None:
     os.environ["INTERLOOM_CACHE"] = str(cache_folder())
     # As a working directory, the folder keeps its inode even when deleted, so a new one cannot pass for it.
     os.chdir(folder.path)
-    neo4j = Neo4j(folder.path, jars, neo4j_settings(folder.overrides), aot.flags(jars))
+    neo4j = aot.accelerated(Neo4j(folder.path, jars, neo4j_settings(folder.overrides)))
     state, process = folder.server() or _launch(folder, neo4j)
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())
     try:
