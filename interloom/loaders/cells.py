@@ -75,7 +75,8 @@ def parse(file: File, layout: Layout, width: int, comment: str) -> Cells:
         codes, values = encoded(column)
         filled = np.flatnonzero(pc.not_equal(values, "").to_numpy(zero_copy_only=False)[codes] & keep)
         surplus += [(at, values[codes[at]].as_py()) for at in filled[:1]]
-    if surplus:
+    # Wide formats that go by position, such as GAF, end in optional columns that the first rows may lack.
+    if surplus and (layout.columns or width < 10):
         at, value = min(surplus, key=lambda found: lines[found[0]])
         advice = "Put quotes around a value that holds the separator, or name every column."
         raise file.error(lines[at], f"{shown(value)} lies beyond the table's {width} columns. {advice}")

@@ -11,9 +11,9 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-from isal.isal_zlib import error as IsalError
+from isal.igzip_lib import IsalError
 from xopen import xopen
 
 from interloom.model import limits
@@ -27,7 +27,7 @@ Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | File"
 _BLOCK = 2**22
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_DAMAGED: tuple[type[Exception], ...] = (
+_DAMAGED: Any = (
     OSError,
     EOFError,
     RuntimeError,

@@ -27,14 +27,18 @@ def choose_format(formats: Mapping[str, Method], file: File, name: str | None) -
     return next((name for name in particular if sys.modules[formats[name].load().__module__].recognises(file)), general)
 
 
+def takes(method: Method, option: str) -> bool:
+    """Whether a reader has this option."""
+    return option in signature(method.load()).parameters
+
+
 def read_format(
     formats: Mapping[str, Method], name: str, file: File, options: Mapping[str, Any], **context: Any
 ) -> Any:
     """Call a reader. An option that it does not take is refused; ``context`` goes to readers that ask for it."""
-    reader = formats[name].load()
-    taken = signature(reader).parameters
+    method = formats[name]
     given = {option: value for option, value in options.items() if value is not None}
     for option in given:
-        if option not in taken:
+        if not takes(method, option):
             raise file.error(None, f'--{option.replace("_", "-")} does not apply to the format "{name}". Leave it out.')
-    return reader(file, **given, **{option: value for option, value in context.items() if option in taken})
+    return method.load()(file, **given, **{option: value for option, value in context.items() if takes(method, option)})

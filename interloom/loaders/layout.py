@@ -206,7 +206,7 @@ def _is_header(row: list[str], below: list[list[str]], known: set[str]) -> bool:
         if key(cell) in known or is_heading(cell):
             named += not any(is_heading(value) for value in column[:20])
         if column and sum(map(is_number, column)) >= 0.8 * len(column):
-            over_numbers += at > 1 or not _SYMBOL.fullmatch(cell)
+            over_numbers += bool(_letters(cell)) and (at > 1 or not _SYMBOL.fullmatch(cell))
         elif len(column) > 2 and all(map(_SYMBOL.fullmatch, column)):
             lower_case += re.search("[a-z]{3}", cell.replace("orf", "")) is not None
     seen = {cell for other in below for cell in other[:3]}

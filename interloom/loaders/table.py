@@ -15,6 +15,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -51,15 +52,16 @@ def read_table(
     frame = file.frame
     if frame.index.names != [None] or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
+    file = replace(file, frame=frame)
     if not len(frame.columns):
         raise file.error(None, "there is no data in it.")
     named = header or list(frame.columns) != list(range(frame.shape[1]))
-    columns = [pa.chunked_array([_frame_text(frame.iloc[:, at])]) for at in range(frame.shape[1])]
-    head = [list(row) for row in zip(*(column[:100].to_pylist() for column in columns), strict=True)]
-    table = Table(file, Layout("\t", [str(name).strip() for name in frame.columns] if named else [], 1, head, [], []))
-    table.width = len(columns)
-    table._cells = Cells(columns, np.arange(1, len(frame) + 1), None)
-    return table
+    head = [list(row) for row in zip(*(column.to_pylist() for column in _as_text(frame.iloc[:100])), strict=True)]
+    return Table(file, Layout("\t", [str(name).strip() for name in frame.columns] if named else [], 1, head, [], []))
+
+
+def _as_text(frame: pd.DataFrame) -> list[pa.ChunkedArray]:
+    return [pa.chunked_array([_frame_text(frame.iloc[:, at])]) for at in range(frame.shape[1])]
 
 
 def _frame_text(values: pd.Series) -> pa.Array:
@@ -79,6 +81,8 @@ class Table:
         self.file, self._layout, self._comment = file, layout, comment
         self.name, self.preamble, self.has_header = file.name, layout.preamble, bool(layout.columns)
         self.width = len(layout.columns) or max((len(trimmed(row)) for row in layout.head), default=1)
+        if file.frame is not None and layout.head:
+            self.width = len(layout.head[0])
         self.head = [row[: self.width] + [""] * (self.width - len(row)) for row in layout.head]
         self.notes = list(file.notes)
         if layout.titles:
@@ -91,6 +95,8 @@ class Table:
 
     @cached_property
     def _cells(self) -> Cells:
+        if (frame := self.file.frame) is not None:
+            return Cells(_as_text(frame), np.arange(1, len(frame) + 1), None)
         return parse(self.file, self._layout, self.width, self._comment)
 
     @cached_property
@@ -149,6 +155,12 @@ class Table:
         codes, values = self.codes(column)
         return values[codes]
 
+    def matches(self, column: int | str, pattern: str) -> np.ndarray:
+        """Whether each cell is, in any letter case, what a regular expression describes."""
+        codes, values = self.codes(column)
+        fits = re.compile(pattern, re.IGNORECASE).fullmatch
+        return np.array([fits(value) is not None for value in values], dtype=bool)[codes]
+
     def id_codes(self, column: int | str) -> tuple[np.ndarray, np.ndarray]:
         """Like ``codes``, with values as ``clean_ids`` leaves them."""
         codes, values = self.codes(column)
@@ -185,7 +197,8 @@ class Table:
 
     def matrix(self, columns: Iterable[int | str], *, advice: str = "") -> np.ndarray:
         """``numbers`` of several columns, a row of the table a row."""
-        return np.array([self.numbers(column, advice=advice) for column in columns]).reshape(-1, len(self) or 1).T
+        found = [self.numbers(column, advice=advice) for column in columns]
+        return np.array(found).reshape(len(found), len(self)).T
 
     def where(self, keep: np.ndarray) -> Table:
         """The rows that a mask or positions select. Errors still name the lines of the file."""

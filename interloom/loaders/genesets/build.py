@@ -17,21 +17,46 @@ def gene_sets(file: File, rows: pd.DataFrame, dropped: dict[str, int] | None = N
 
     Any other column, such as ``name``, is a property of the set.
     """
-    rows = rows.explode("gene", ignore_index=True)
+    membership = [column for column in ("gene", "score") if column in rows]
+    sets = rows.drop(columns=membership).dropna(subset="set").groupby("set", as_index=False).first()
+    sets = sets.rename(columns={"set": "id"}).astype({"id": str})
+    sets["name"] = sets["name"].fillna(sets["id"]).astype(str) if "name" in sets else sets["id"]
+    rows = rows[["set", *membership]].explode("gene", ignore_index=True)
     rows["gene"] = clean_ids(rows["gene"].to_numpy(dtype=object))
     tally = Tally(len(rows), dropped)
     tally.drop(rows["set"].isna().to_numpy(), "rows with a missing set")
-    named = rows["set"].nunique()
-    tally.drop(rows["gene"].isna().to_numpy(), "rows with a missing gene")
+    tally.drop(rows["gene"].isna().to_numpy(), "missing genes")
     tally.require(file, "genes")
     rows = rows[tally.keep].astype({"set": str, "gene": str})
-    membership = [column for column in ("gene", "score") if column in rows]
-    sets = rows.drop(columns=membership).drop_duplicates("set").rename(columns={"set": "id"})
-    sets["name"] = sets["name"].fillna(sets["id"]).astype(str) if "name" in sets else sets["id"]
-    for values in (sets["id"], sets["name"], rows["gene"]):
+    check_lengths(file, sets["id"], sets["name"], rows["gene"])
+    filled = sets.loc[sets["id"].isin(rows["set"].unique()), ["id", "name", *sets.columns.drop(["id", "name"])]]
+    found = GeneSets(filled, rows, **fields).simplified()
+    counts = {"repeated memberships": len(rows) - len(found.members), "sets with no genes": len(sets) - len(filled)}
+    return replace(found, dropped=with_counts(tally.dropped, counts))
+
+
+def with_counts(dropped: dict[str, int], counts: dict[str, int]) -> dict[str, int]:
+    """``dropped`` with more counts added, leaving out those of 0."""
+    return dropped | {reason: dropped.get(reason, 0) + int(count) for reason, count in counts.items() if count}
+
+
+def check_lengths(file: File, *columns: pd.Series) -> None:
+    for values in columns:
         if len(long := values[values.str.len() > MAX_KEY_LENGTH]):
             raise file.error(None, f"{shown(long.iloc[0])} has over {MAX_KEY_LENGTH:,} characters, the limit.")
-    sets = sets[["id", "name", *sets.columns.drop(["id", "name"])]]
-    found = GeneSets(sets, rows[["set", *membership]], **fields).simplified()
-    counts = {"repeated memberships": len(rows) - len(found.members), "sets with no genes": named - len(sets)}
-    return replace(found, dropped=tally.dropped | {reason: count for reason, count in counts.items() if count})
+
+
+def at_least(file: File, found: GeneSets, score: float) -> GeneSets:
+    """The memberships with that score or more, and their sets."""
+    if "score" not in found.members:
+        raise file.error(None, "it has no scores for --min-score. Choose a column with --score-column.")
+    members = found.members[found.members["score"] >= score].reset_index(drop=True)
+    if members.empty:
+        highest = found.members["score"].max()
+        raise file.error(None, f"no gene scores {score:g}; the highest is {highest:g}. Lower --min-score.")
+    sets = found.sets[found.sets["id"].isin(members["set"])].reset_index(drop=True)
+    counts = {
+        f"memberships with a score below {score:g}": len(found.members) - len(members),
+        "sets with no genes": len(found.sets) - len(sets),
+    }
+    return replace(found, sets=sets, members=members, dropped=with_counts(found.dropped, counts))

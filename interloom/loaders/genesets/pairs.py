@@ -9,7 +9,9 @@ from interloom.loaders.files import File
 from interloom.loaders.genelist import GENE_COLUMNS
 from interloom.loaders.genesets.build import gene_sets
 from interloom.loaders.layout import is_number
+from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import Table, read_table
+from interloom.loaders.tally import Tally
 from interloom.model.genesets import GeneSets
 from interloom.model.identifiers import clean_id
 
@@ -33,7 +35,8 @@ _KINDS = (
     "group",
     "category",
 )
-_GENES = (*GENE_COLUMNS[:9], "associated_gene_ids", *GENE_COLUMNS[9:])
+_GENES = (*GENE_COLUMNS[:9], "associated_gene_ids", *GENE_COLUMNS[9:], "target_id")
+_SPECIES = ("tax_id", "taxon", "taxon_id", "species", "organism")
 _SCORES = ("score", "gda_score", "association_score", "overall_score", "weight")
 KNOWN = (*_GENES, *_SCORES, *(kind + ending for kind in _KINDS for ending in ("", "_id", "_name")))
 
@@ -53,8 +56,21 @@ def find_set_column(table: Table) -> tuple[int, int | None] | None:
     return None
 
 
+def gene_lists(table: Table, column: int | str) -> np.ndarray:
+    """The genes in each cell, which may be joined by bars, semicolons, commas or slashes."""
+    codes, cells = table.codes(column)
+    lists = ([part for part in _JOINED.split(clean_id(cell) or "") if part] for cell in cells)
+    return np.fromiter(lists, dtype=object)[codes]
+
+
 def read(
-    file: File, *, set_column: str | int | None = None, gene_column: str | int | None = None, header: bool | None = None
+    file: File,
+    *,
+    set_column: str | int | None = None,
+    gene_column: str | int | None = None,
+    score_column: str | int | None = None,
+    header: bool | None = None,
+    species: str | int | None = None,
 ) -> GeneSets:
     table = read_table(file, header=header, known=[*KNOWN, *(str(name) for name in (set_column, gene_column) if name)])
     sets, names = find_set_column(table) or (None, None)
@@ -65,19 +81,24 @@ def read(
         sets, genes = _by_content(table, sets, None if genes == sets else genes)
     if sets == genes:
         raise file.error(None, f"{table.label(sets)} cannot hold both sets and genes. Give --set-column too.")
-    codes, cells = table.codes(genes)
-    lists = pd.Series([[part for part in _JOINED.split(clean_id(cell) or "") if part] for cell in cells], dtype=object)
-    rows = pd.DataFrame({"set": table.ids(sets), "gene": lists.to_numpy()[codes]})
+    rows = pd.DataFrame({"set": table.ids(sets), "gene": gene_lists(table, genes)})
     notes = [*table.notes, f"Sets come from {table.label(sets)} and genes from {table.label(genes)}."]
     if names is not None:
         rows["name"] = table.ids(names)
+    if table.has("go_domain"):
+        rows["domain"] = table.ids("go_domain")
     score = table.find(*_SCORES)
-    if not table.has_header and table.width == 3 and 2 not in (sets, genes) and is_number(table.head[0][2]):
+    if score_column is not None:
+        score = table.column(score_column, option="--score-column")
+    elif not table.has_header and table.width == 3 and 2 not in (sets, genes) and is_number(table.head[0][2]):
         score = 2
     if score is not None:
         rows["score"] = table.numbers(score)
         notes.append(f"Scores come from {table.label(score)}.")
-    return gene_sets(file, rows, notes=notes)
+    tally, taxon = Tally(len(table)), None
+    if species is not None or table.find(*_SPECIES) is not None:
+        taxon = keep_species(file, tally, species, notes, taxa_of(*table.codes(table.column(None, *_SPECIES))))
+    return gene_sets(file, rows[tally.keep], tally.dropped, notes=notes, taxon=taxon)
 
 
 def _by_content(table: Table, sets: int | None, genes: int | None) -> tuple[int, int]:

@@ -7,11 +7,14 @@ from interloom.loaders.genelist import GENE_COLUMNS, read_gene_list
 from interloom.loaders.genesets.build import gene_sets
 from interloom.loaders.genesets.pairs import KNOWN, find_set_column
 from interloom.loaders.layout import is_number
+from interloom.loaders.markup import root_name
 from interloom.loaders.table import read_table
 from interloom.model.genesets import GeneSets
 
 
 def recognises(file: File) -> bool:
+    if root_name(file) or file.data.startswith((b"{", b"[{")):
+        raise file.error(None, "this is no table, KGML, GPML or BioPAX. Load a network with `load network`.")
     table = read_table(file, known=KNOWN)
     if table.width == 1:
         return True

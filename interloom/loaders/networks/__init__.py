@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from interloom.loaders.formats import choose_format, read_format
+from interloom.loaders.formats import choose_format, read_format, takes
 from interloom.model.method import Method
 
 if TYPE_CHECKING:
@@ -12,7 +13,16 @@ if TYPE_CHECKING:
     from interloom.model.network import EdgeList
 
 NETWORK_FORMATS: dict[str, Method] = {
-    "edges": Method(f"{__name__}.edges:read", "A table with an edge a row"),
+    "graphml": Method(f"{__name__}.graphml:read", "GraphML"),
+    "cx": Method(f"{__name__}.cx:read", "CX and CX2, from NDEx and Cytoscape"),
+    "sif": Method(f"{__name__}.sif:read", "SIF and extended SIF"),
+    "string": Method(f"{__name__}.string:read", "STRING links and exports"),
+    "biogrid": Method(f"{__name__}.biogrid:read", "BioGRID TAB2 and TAB3"),
+    "mitab": Method(f"{__name__}.mitab:read", "PSI-MITAB 2.5 to 2.8"),
+    "hippie": Method(f"{__name__}.hippie:read", "HIPPIE"),
+    "omnipath": Method(f"{__name__}.omnipath:read", "OmniPath interactions"),
+    "reactome": Method(f"{__name__}.reactome:read", "Reactome interactions"),
+    "edges": Method(f"{__name__}.edges:read", "A table with an edge a row, such as HuRI, DoRothEA or TRRUST"),
 }
 
 
@@ -24,13 +34,43 @@ def read_network(
     target_column: str | int | None = None,
     weight: str | int | None = None,
     header: bool | None = None,
+    min_score: float | None = None,
+    costs: bool | None = None,
+    directed: bool | None = None,
+    sign_column: str | int | None = None,
+    levels: str | None = None,
+    channels: str | Sequence[str] | None = None,
+    species: str | int | None = None,
+    interactions: str | None = None,
 ) -> EdgeList:
     """Read a network from a path or a data frame, in the format that its content shows.
 
-    Columns are given by name or by number, from 1. ``weight`` may be "none"; by default an evident column is taken.
+    An option left at None follows the file; one that the format has no use for is refused.
+
+    Args:
+        source_column, target_column, sign_column: A column's name or its number, from 1.
+        weight: A column, or "none". By default an evident one is taken.
+        min_score: The lowest weight to keep. For STRING, 700 and 0.7 are the same.
+        costs: The column holds costs, where lower is stronger; the weight is 1 / cost.
+        directed: Whether edges run from source to target. Signed and regulator-target files do by default.
+        levels: The confidence letters of DoRothEA to keep, such as "ABC".
+        channels: The STRING channels from which to recombine the score.
+        species: A name, an NCBI taxon or "all". By default, the species of most rows.
+        interactions: "physical" (the default), "genetic" or "all", for BioGRID and MITAB.
     """
     from interloom.loaders.files import open_source
+    from interloom.loaders.networks.build import at_least, oriented, unweighted
 
     file = open_source(source)
-    options = {"source_column": source_column, "target_column": target_column, "weight": weight, "header": header}
-    return read_format(NETWORK_FORMATS, choose_format(NETWORK_FORMATS, file, input_format), file, options)
+    name = choose_format(NETWORK_FORMATS, file, input_format)
+    columns = {"source_column": source_column, "target_column": target_column, "sign_column": sign_column}
+    if input_format is None and source_column is not None and not takes(NETWORK_FORMATS[name], "source_column"):
+        name = "edges"
+    if unweighted(weight) and not takes(NETWORK_FORMATS[name], "weight"):
+        weight = None
+    options = {"weight": weight, "header": header, "costs": costs, "levels": levels, "channels": channels or None}
+    filters = {"species": species, "interactions": interactions}
+    edges = read_format(NETWORK_FORMATS, name, file, {**columns, **options, **filters}, directed=directed)
+    if min_score is not None:
+        edges = at_least(file, edges, min_score / 1000 if name == "string" and min_score > 1 else min_score)
+    return edges if directed is None else oriented(edges, directed)

@@ -1,6 +1,7 @@
 """From the columns that a reader found to an ``EdgeList``."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,11 @@ import pandas as pd
 from interloom.loaders.files import File, shown
 from interloom.loaders.table import Table
 from interloom.loaders.tally import Tally
+from interloom.model.errors import InputError
 from interloom.model.limits import MAX_KEY_LENGTH
 from interloom.model.network import EdgeList
+
+WEIGHT_COLUMNS = ("weight", "combined_score", "score", "confidence", "confidence_score", "edge_weight", "probability")
 
 Coded = tuple[np.ndarray, np.ndarray]
 """A code a row, and the ids that the codes stand for, None where missing."""
@@ -58,3 +62,36 @@ def weights(table: Table, column: int | str) -> np.ndarray:
         row = (values < 0).argmax()
         raise table.error(row, f"the weight {values[row]:g} in {table.label(column)} is negative. {advice}")
     return values
+
+
+def coded(genes: np.ndarray) -> Coded:
+    codes, distinct = pd.factorize(genes)
+    return codes, np.array([*distinct, None], dtype=object)
+
+
+def keep_interactions(tally: Tally, genetic: np.ndarray, interactions: str) -> None:
+    match interactions.casefold():
+        case "physical":
+            tally.drop(genetic, "genetic interactions")
+        case "genetic":
+            tally.drop(~genetic, "physical interactions")
+        case other if other != "all":
+            raise InputError(f"--interactions is physical, genetic or all, not {shown(interactions)}.")
+
+
+def at_least(file: File, edges: EdgeList, score: float) -> EdgeList:
+    """The rows with that weight or more, and their genes."""
+    if edges.weight is None:
+        raise file.error(None, "it has no scores for --min-score. Choose a column with --weight.")
+    if not score <= edges.weight.max():
+        raise file.error(None, f"no edge scores {score:g}; the highest is {edges.weight.max():g}. Lower --min-score.")
+    tally = Tally(len(edges.source), edges.dropped)
+    tally.drop(edges.weight < score, f"rows with a score below {score:g}")
+    fields = {"directed": edges.directed, "notes": edges.notes, "taxon": edges.taxon}
+    source, target = (edges.source, edges.genes), (edges.target, edges.genes)
+    return edge_list(file, source, target, tally, edges.weight, edges.sign, (), **fields)
+
+
+def oriented(edges: EdgeList, directed: bool) -> EdgeList:
+    """The same rows with or without a direction. A sign needs one."""
+    return replace(edges, directed=directed, sign=edges.sign if directed else None)

@@ -2,9 +2,13 @@
 
 import re
 
+import numpy as np
+
 from interloom.loaders.files import File, shown
 from interloom.loaders.layout import is_number, key
-from interloom.loaders.networks.build import edge_list, unweighted, weights
+from interloom.loaders.markup import root_name
+from interloom.loaders.networks.build import WEIGHT_COLUMNS, edge_list, unweighted, weights
+from interloom.loaders.networks.signs import signs
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
 from interloom.model.identifiers import MISSING
@@ -19,8 +23,9 @@ _ENDS = [
     ("ligand", "receptor"),
     ("src", "dst"),
 ]
-_WEIGHTS = ["weight", "combined_score", "score", "confidence", "confidence_score", "edge_weight", "probability"]
-_KNOWN = [*(name for pair in _ENDS for name in pair if name not in ("tf", "src")), *_WEIGHTS]
+_COSTS = ("cost", "costs", "distance", "length")
+_SIGNS = ("sign", "mor", "mode_of_regulation", "mode", "effect", "regulation", "interaction", "weight")
+_KNOWN = [*(name for pair in _ENDS for name in pair if name not in ("tf", "src")), *WEIGHT_COLUMNS]
 
 
 def read(
@@ -29,30 +34,71 @@ def read(
     source_column: str | int | None = None,
     target_column: str | int | None = None,
     weight: str | int | None = None,
+    sign_column: str | int | None = None,
     header: bool | None = None,
+    costs: bool | None = None,
+    levels: str | None = None,
 ) -> EdgeList:
+    if root_name(file) or file.data.startswith(b"{"):
+        raise file.error(None, "this is no table, GraphML or CX. Load a pathway with `load pathways`.")
     chosen = [name for name in (source_column, target_column, weight) if isinstance(name, str) and not name.isdigit()]
     table = read_table(file, header=header, known=_KNOWN + chosen)
+    source, target = find_ends(table, source_column, target_column)
+    tally, notes = Tally(len(table)), list(table.notes)
+    if table.has_header:
+        notes.append(f"Edges join {shown(table.columns[source])} and {shown(table.columns[target])}.")
+    if levels is not None:
+        letters = "|".join(re.findall("[A-Za-z]", levels))
+        tally.drop(~table.matches("confidence", letters), "rows at other confidence levels")
+
+    taken = [source, target]
+    signed = _evident_sign(table, taken) if sign_column is None else table.column(sign_column, option="--sign-column")
+    sign = None
+    if signed is not None:
+        codes, words = table.codes(signed)
+        sign = (
+            np.sign(np.nan_to_num(table.numbers(signed))) if _numeric(table, signed) else signs(words)[codes]
+        ).astype(np.int8)
+        notes.append(f"Edges are directed, with signs from {table.label(signed)}.")
+        taken.append(signed)
+
+    if weight is None:
+        column = _evident_weight(table, taken, costs)
+    else:
+        column = None if unweighted(weight) else table.column(weight, option="--weight")
+    values = None if column is None else weights(table, column)
+    if column is None or values is None:
+        if costs:
+            raise file.error(None, "it has no evident column of costs. Choose one with --weight.")
+    elif costs or (costs is None and key(table.columns[column]) in _COSTS):
+        if (free := values < 1e-300).any():
+            raise table.error(free.argmax(), "a cost of 0 has no weight. Give positive costs, or --weight none.")
+        values = 1 / values
+        notes.append(f"{table.label(column).replace('c', 'C', 1)} holds costs, so a weight is 1 / cost.")
+    else:
+        notes.append(f"Weights come from {table.label(column)}.")
+    directed = sign is not None or key(table.columns[source]).startswith(("tf", "regulator"))
+    ends = table.id_codes(source), table.id_codes(target)
+    return edge_list(file, *ends, tally, values, sign, directed=directed, notes=notes)
+
+
+def find_ends(table: Table, source_column: str | int | None, target_column: str | int | None) -> tuple[int, int]:
+    """The positions of the two columns of genes."""
     if table.width < 2:
-        raise file.error(None, "it has one column, and an edge needs two. Separate them with tabs, commas or spaces.")
+        raise table.file.error(None, "it has one column, and an edge needs two. Separate them with tabs or commas.")
     ends = _ends(table)
     source = table.column(source_column, default=ends[0], option="--source-column")
     target = table.column(target_column, default=ends[ends[1] != source], option="--target-column")
     if source_column is None and source == target:
         source = ends[1]
     if source == target:
-        raise file.error(None, f"{table.label(source)} cannot be both ends of an edge. Choose two columns.")
-    notes = list(table.notes)
-    if table.has_header:
-        notes.append(f"Edges join {shown(table.columns[source])} and {shown(table.columns[target])}.")
-    if weight is None:
-        column = _evident_weight(table, source, target)
-    else:
-        column = None if unweighted(weight) else table.column(weight, option="--weight")
-    if column is not None:
-        notes.append(f"Weights come from {table.label(column)}.")
-    values = None if column is None else weights(table, column)
-    return edge_list(file, table.id_codes(source), table.id_codes(target), Tally(len(table)), values, notes=notes)
+        raise table.file.error(None, f"{table.label(source)} cannot be both ends of an edge. Choose two columns.")
+    for at, chosen in ((source, source_column), (target, target_column)):
+        fractions = sum(bool(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", row[at])) for row in table.head)
+        if chosen is None and 2 * fractions > len(table.head):
+            advice = "Choose the genes with --source-column and --target-column."
+            raise table.file.error(None, f"{table.label(at)} holds fractions, not genes. {advice}")
+    return source, target
 
 
 def _ends(table: Table) -> tuple[int, int]:
@@ -68,7 +114,7 @@ def _ends(table: Table) -> tuple[int, int]:
             if other in keys:
                 return at, keys.index(other)
     numbered = table.has_header and not table.columns[0]  # row names, from R or pandas
-    free = [at for at, name in enumerate(keys) if name not in map(key, _WEIGHTS) and (at or not numbered)]
+    free = [at for at, name in enumerate(keys) if name not in map(key, WEIGHT_COLUMNS) and (at or not numbered)]
     free = [at for at in free if any(row[at] for row in table.head)]
     return (free[0], free[1]) if len(free) > 1 else (0, 1)
 
@@ -78,8 +124,25 @@ def _numeric(table: Table, column: int) -> bool:
     return 2 * sum(map(is_number, cells)) >= len(cells) > 0
 
 
-def _evident_weight(table: Table, source: int, target: int) -> int | None:
-    """A column of numbers that is named as a weight or, without a header, the third of three."""
+def _evident_sign(table: Table, taken: list[int]) -> int | None:
+    """A column of 1 and -1, or of words such as Activation and Repression."""
+    for at in map(table.find, _SIGNS) if table.has_header else range(2, min(table.width, 3)):
+        if at is None or at in taken:
+            continue
+        if key(table.columns[at]) in ("sign", "mor"):
+            return at
+        words = table.codes(at)[1]
+        words = words[[word not in MISSING - {"-"} and word.casefold() not in ("unknown", "0") for word in words]]
+        if 0 < len(words) < 20 and (found := signs(words)).all():
+            spelled = any(word[0].isalpha() for word in words)
+            if spelled or (found.min() < 0 < found.max()):
+                return at
+    return None
+
+
+def _evident_weight(table: Table, taken: list[int], costs: bool | None) -> int | None:
+    """A column of numbers that is named as a weight or a cost or, without a header, the third of three."""
+    names = (*_COSTS, *WEIGHT_COLUMNS) if costs else (*WEIGHT_COLUMNS, *_COSTS[:2])
     unnamed = [2] if table.width == 3 else []
-    named = [table.find(name) for name in _WEIGHTS] if table.has_header else unnamed
-    return next((at for at in named if at is not None and at not in (source, target) and _numeric(table, at)), None)
+    named = [table.find(name) for name in names] if table.has_header else unnamed
+    return next((at for at in named if at is not None and at not in taken and _numeric(table, at)), None)

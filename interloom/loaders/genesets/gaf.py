@@ -1,0 +1,71 @@
+"""Gene Ontology annotations in GAF 2, propagated over an ontology where one is given."""
+
+import re
+
+import pandas as pd
+
+from interloom.loaders.files import File, Source
+from interloom.loaders.genesets.build import gene_sets, with_counts
+from interloom.loaders.genesets.evidence import keep_evidence
+from interloom.loaders.genesets.hierarchy import ancestors, propagated, with_hierarchy
+from interloom.loaders.genesets.obo import read_obo
+from interloom.loaders.species import keep_species, taxa_of
+from interloom.loaders.table import read_table
+from interloom.loaders.tally import Tally
+from interloom.model.errors import counted
+from interloom.model.genesets import GeneSets
+
+_SYMBOL, _QUALIFIER, _TERM, _EVIDENCE, _ASPECT, _KIND, _TAXON = 2, 3, 4, 6, 8, 11, 12
+_DOMAINS = {"P": "biological_process", "F": "molecular_function", "C": "cellular_component"}
+
+
+def recognises(file: File) -> bool:
+    start = file.data[:100_000]
+    return bool(re.search(rb"!\s*gaf-version|[\t,;\"]GO:\d{7}[\t,;\"].{0,2000}taxon:\d|(?m:^\[Term\]$)", start))
+
+
+def read(
+    file: File,
+    *,
+    ontology: "Source | None" = None,
+    evidence: str | None = None,
+    species: str | int | None = None,
+    gene_column: str | int | None = None,
+) -> GeneSets:
+    if b"\n[Term]\n" in file.data[:100_000]:
+        raise file.error(None, "it has terms and no genes. Give it as --ontology with a GAF file.")
+    table = read_table(file, header=False, comment="!")
+    tally, notes = Tally(len(table)), list(table.notes)
+    taxon = keep_species(file, tally, species, notes, taxa_of(*table.codes(_TAXON)))
+    genes = table.ids(table.column(gene_column, default=_SYMBOL, option="--gene-column"))
+    rows = pd.DataFrame({"set": table.ids(_TERM), "gene": genes}, dtype=str)
+    domains = dict(zip(rows["set"].tolist(), map(_DOMAINS.get, table.text(_ASPECT)), strict=True))
+    tally.drop(rows.isna().any(axis=1).to_numpy(), "rows with a missing gene or term")
+    tally.drop(table.matches(_KIND, ".*complex"), "rows about a complex")
+    tally.drop(table.matches(_EVIDENCE, "ND"), "rows that say nothing is known (ND)")
+    keep_evidence(tally, table, _EVIDENCE, evidence)
+    terms = None if ontology is None else read_obo(ontology)
+    if terms:
+        rows["set"] = rows["set"].map(terms.current).fillna(rows["set"]).astype(str)
+        tally.drop(rows["set"].isin(terms.obsolete).to_numpy(), "rows with an obsolete term")
+    negated = table.matches(_QUALIFIER, r"(.*\|)?NOT(\|.*)?")
+    denied = rows[negated & tally.keep]
+    tally.drop(negated, "NOT annotations")
+    tally.require(file, "annotations")
+    rows = rows[tally.keep]
+    if terms:
+        if unknown := len(set(rows["set"].unique()) - set(terms.names)):
+            notes.append(f"The ontology lacks {counted(unknown, 'term')}, kept without a name or parents.")
+        rows = propagated(rows, terms.relations)
+        # What a gene does not do, it does not do in any particular way either.
+        below = ancestors(terms.relations.set_axis(["parent", "child"], axis=1), denied["set"].unique())
+        denied = denied.merge(below, on="set")[["ancestor", "gene"]].rename(columns={"ancestor": "set"})
+        domains |= terms.domains
+    else:
+        notes.append("Terms have no names and only their direct genes. Give --ontology go-basic.obo to propagate.")
+    contradicted = pd.MultiIndex.from_frame(rows).isin(pd.MultiIndex.from_frame(denied))
+    rows = rows[~contradicted]
+    rows = rows.assign(name=rows["set"].map(terms.names if terms else {}), domain=rows["set"].map(domains))
+    dropped = with_counts(tally.dropped, {"memberships that a NOT annotation denies": contradicted.sum()})
+    found = gene_sets(file, rows, dropped, notes=notes, taxon=taxon)
+    return with_hierarchy(found, terms.relations) if terms else found

@@ -1,0 +1,39 @@
+"""GraphML, as Cytoscape, igraph, NetworkX and Gephi write it."""
+
+import re
+from xml.etree.ElementTree import Element
+
+import pandas as pd
+
+from interloom.loaders.files import File
+from interloom.loaders.markup import read_xml, root_name
+from interloom.loaders.networks.graph import from_graph
+from interloom.model.network import EdgeList
+
+
+def recognises(file: File) -> bool:
+    return root_name(file) == "graphml"
+
+
+def read(file: File, *, weight: str | int | None = None) -> EdgeList:
+    root = read_xml(file)
+    names = {entry.get("id"): entry.get("attr.name", entry.get("id", "")).casefold() for entry in root.iter("key")}
+    defaults = {
+        names[entry.get("id")]: entry.findtext("default")
+        for entry in root.iter("key")
+        if entry.get("for") == "edge" and entry.find("default") is not None
+    }
+
+    def attributes(element: Element) -> dict[str, str | None]:
+        return {names.get(data.get("key"), ""): data.text for data in element.findall("data")}
+
+    about = {node.get("id", ""): attributes(node) for node in root.iter("node")}
+    # igraph and Cytoscape number their nodes and keep the gene in an attribute.
+    numbered = all(re.fullmatch(r"n?\d+", node) for node in about)
+    labels = ("gene", "name", "shared name", "label", "id") if numbered else ()
+    label = next((name for name in labels if all(found.get(name) for found in about.values())), None)
+    nodes = {node: (found[label] if label else node, found.get("type")) for node, found in about.items()}
+    edges = list(root.iter("edge"))
+    ends = [(edge.get("source"), edge.get("target")) for edge in edges]
+    notes = [f'Genes come from the attribute "{label}".'] if label else []
+    return from_graph(file, nodes, ends, pd.DataFrame([defaults | attributes(edge) for edge in edges]), weight, notes)
