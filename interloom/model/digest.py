@@ -11,7 +11,7 @@ def digest(*parts: np.ndarray | pd.DataFrame | None) -> str:
     hashed = hashlib.sha256()
     for part in parts:
         if isinstance(part, pd.DataFrame):
-            data = part.to_csv(index=False, lineterminator="\n").encode()
+            data = digest(*(_plain(part[name]) for name in part)).encode()
         elif part is None:
             data = b""
         elif part.dtype == object:
@@ -21,3 +21,10 @@ def digest(*parts: np.ndarray | pd.DataFrame | None) -> str:
         hashed.update(len(data).to_bytes(8, "little"))
         hashed.update(data)
     return hashed.hexdigest()
+
+
+def _plain(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_numeric_dtype(column):
+        values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        return np.where(np.isnan(values), np.nan, values)
+    return column.astype(str).fillna("").to_numpy(dtype=object)

@@ -21,8 +21,20 @@ class ConflictError(InterloomError):
     """The change would overwrite or delete something."""
 
 
+class ProtectedError(ConflictError):
+    """The change would delete what others attached. ``owners`` holds their runs, and None for a user's own Cypher."""
+
+    def __init__(self, message: str, owners: set[str | None]) -> None:
+        super().__init__(message)
+        self.owners = owners
+
+
 class DatabaseError(InterloomError):
     """The database cannot be started, reached or used."""
+
+
+class UnreachableError(DatabaseError):
+    """The server does not answer."""
 
 
 class QueryError(InterloomError):
