@@ -8,6 +8,8 @@ from interloom.model.network import EdgeList, Network
 BIN_SIZE = 100
 """The fewest genes in a degree bin, as in Guney et al., Nat Commun 2016."""
 
+CLOSE_BIN_SIZE = 20
+
 SWAPS_PER_EDGE = 5
 """Each swap draws two edges, so an edge is tried ten times."""
 
@@ -26,11 +28,26 @@ def degree_bins(degree: np.ndarray, least: int = BIN_SIZE) -> np.ndarray:
     [0, 0, 1, 1, 1]
     """
     _, level, counts = np.unique(degree, return_inverse=True, return_counts=True)
-    bin_of, full, filled = np.zeros(len(counts), dtype=np.int64), 0, 0
+    bin_of, full, filled = np.zeros(len(counts), dtype=np.int16), 0, 0
     for at, count in enumerate(counts.tolist()):
         bin_of[at], filled = full, filled + count
         if filled >= least:
             full, filled = full + 1, 0
+    return np.minimum(bin_of, max(full - 1, 0))[level]
+
+
+def close_bins(degree: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    """The narrowest bins that leave room to replace ``genes``: each has 20 genes, and at most half are of ``genes``.
+
+    The top bin of ``degree_bins`` spans a wide range, so that a set of the largest hubs would seem special in it.
+    """
+    _, level, counts = np.unique(-degree, return_inverse=True, return_counts=True)
+    taken = np.bincount(level[genes], minlength=len(counts))
+    bin_of, full, filled, used = np.zeros(len(counts), dtype=np.int16), 0, 0, 0
+    for at in range(len(counts)):
+        bin_of[at], filled, used = full, filled + counts[at], used + taken[at]
+        if filled >= max(CLOSE_BIN_SIZE, 2 * used):
+            full, filled, used = full + 1, 0, 0
     return np.minimum(bin_of, max(full - 1, 0))[level]
 
 

@@ -1,0 +1,1 @@
+"""Which gene sets a list, a ranking or a contrast points to. Importing this package imports nothing heavy."""
