@@ -8,6 +8,7 @@ import numpy as np
 from interloom.analytics.compiled import kernel
 from interloom.analytics.parallel import map_chunks
 from interloom.analytics.remembered import remembered
+from interloom.analytics.topology.lanes import WIDTH, aligned_zeros, load, store, zero
 from interloom.model.network import Network
 
 BLOCK = 32
@@ -36,29 +37,47 @@ class Operator(NamedTuple):
 
         Any smooth function of M has such a series, and it costs one product a term (Clenshaw's recurrence).
         """
-        doubled = self._replace(data=2 * self.data)
+        arrays = self.indptr.view(f"u{self.indptr.itemsize}"), self.indices.view(np.uint32), self.data
+        series, result = np.asarray(coefficients, np.float64), np.empty(block.shape, self.data.dtype)
 
-        def columns(part: slice) -> np.ndarray:
-            filled = np.flatnonzero(block[:, part].any(axis=1))
-            inputs, width = block[filled, part], part.stop - part.start
-            lanes = width if width < 4 else -(-width // 8) * 8
-            newer, older = (aligned_zeros(len(block), lanes, self.data.dtype) for _ in range(2))
-            for k in range(len(coefficients) - 1, -1, -1):
-                np.negative(older, out=older)
-                older[filled, :width] += coefficients[k] * inputs
-                if k < len(coefficients) - 1:
-                    (doubled if k else self).add_times(newer, older)
-                newer, older = older, newer
-            return newer[:, :width]
+        def columns(part: slice) -> None:
+            width = part.stop - part.start
+            if width <= 2:
+                for column in range(part.start, part.stop):
+                    room = np.zeros((3, len(block)))
+                    room[0] = block[:, column]
+                    result[:, column] = _clenshaw(*arrays, series, *room)
+            else:
+                inputs, newer, older = np.split(aligned_zeros(3 * len(block)), 3)
+                inputs[:, :width] = block[:, part]
+                result[:, part] = _clenshaw(*arrays, series, inputs, newer, older)[:, :width]
 
-        return np.hstack([block[:, :0].astype(self.data.dtype), *map_chunks(columns, block.shape[1], BLOCK)])
+        list(map_chunks(columns, block.shape[1], WIDTH))
+        return result
 
 
-def aligned_zeros(rows: int, columns: int, dtype: np.dtype) -> np.ndarray:
-    """A block that starts on a cache line, which makes products about a quarter faster."""
-    room = np.zeros(rows * columns + 64, dtype)
-    start = -room.ctypes.data % 64 // room.itemsize
-    return room[start : start + rows * columns].reshape(rows, columns)
+@kernel
+def _clenshaw(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    series: np.ndarray,
+    inputs: np.ndarray,
+    newer: np.ndarray,
+    older: np.ndarray,
+) -> np.ndarray:
+    # A row's sum stays in registers, and the recurrence is applied as it is stored: one pass over memory a term.
+    for row in range(len(inputs)):
+        store(newer, row, series[-1] * load(inputs, row))
+    for k in range(len(series) - 2, -1, -1):
+        factor = 2.0 if k else 1.0
+        for row in range(len(inputs)):
+            product = zero(inputs)
+            for at in range(indptr[row], indptr[row + 1]):
+                product += data[at] * load(newer, indices[at])
+            store(older, row, factor * product + (series[k] * load(inputs, row) - load(older, row)))
+        newer, older = older, newer
+    return newer
 
 
 @kernel

@@ -21,7 +21,9 @@ def inputs(network):
 @pytest.mark.parametrize("restart", [0.02, 0.4, 0.9])
 def test_equals_personalised_pagerank(network, inputs, restart):
     graph = igraph.Graph(network.n_genes, np.column_stack([network.source, network.target]))
-    expected = [graph.personalized_pagerank(damping=1 - restart, reset=y, weights=list(network.weight)) for y in inputs.T]
+    expected = [
+        graph.personalized_pagerank(damping=1 - restart, reset=y, weights=list(network.weight)) for y in inputs.T
+    ]
     found = restart_walk(network, inputs, restart)
     np.testing.assert_allclose((found / found.sum(axis=0)).T, expected, atol=1e-9, rtol=0)
 
