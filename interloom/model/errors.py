@@ -65,6 +65,11 @@ def not_found(what: str, name: str, known: Iterable[str]) -> NotFoundError:
     return NotFoundError(f'No {what} is named "{name}". {hint}')
 
 
+def left_out(dropped: dict[str, int]) -> list[str]:
+    """A sentence for each reason why rows were left out."""
+    return [f"Left out {reason}: {count:,}." for reason, count in dropped.items()]
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """``1 gene``, ``13,460 genes``."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -85,6 +85,8 @@ class Result:
     graph: Graph = field(default_factory=Graph)
     run: str | None = None
     """The name it is stored under, or None if it was not saved."""
+    reused: bool = False
+    """Whether it was already stored, so that nothing was computed."""
 
     def __repr__(self) -> str:
         return "\n".join([*self.summary, *(f"Warning: {warning}" for warning in self.warnings), repr(self.table)])

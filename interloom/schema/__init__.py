@@ -10,7 +10,7 @@ OWNED_LABELS = ("Network", "Disease", "Pathway", "Drug", "Contrast", "Module", "
 
 LABELS = ("Gene", "Run", "Table", "Journal", *OWNED_LABELS)
 
-GENE_KEYS = ("id", "ids", "symbol", "name", "entrez", "ensembl", "uniprot", "location")
+GENE_KEYS = ("id", "ids", "symbol", "name", "entrez", "ensembl", "uniprot", "location", "chromosome", "sequence")
 """Gene properties that describe the gene itself, so that no score may take their name."""
 
 EDGE_KEYS = ("network", "weight", "sign", "run")

@@ -67,7 +67,10 @@ def adding_steps(run: str, graph: Graph) -> Iterator[Step]:
                 _require(known.issuperset(ids), f"{links.type} leads to a {end.label} that is not written")
         _require(bool((source >= 0).all() and (target >= 0).all()), f"{links.type} lacks an end")
         columns = links.rows.drop(columns=["start", "end"])
-        sides = (_placed(links.start, run), starts.to_numpy(), source), (_placed(links.end, run), ends.to_numpy(), target)
+        sides = (
+            (_placed(links.start, run), starts.to_numpy(), source),
+            (_placed(links.end, run), ends.to_numpy(), target),
+        )
         yield from _link_steps(links.type, *sides, {"run": run}, columns)
     for added in graph.networks:
         network = added.network
@@ -113,7 +116,9 @@ def _require(condition: bool, problem: str) -> None:
 
 def _check_keys(keys: pd.Series) -> None:
     if len(too_long := keys[keys.str.len() > MAX_KEY_LENGTH]):
-        raise InputError(f'"{too_long.iloc[0][:40]}…" is too long for an id; the limit is {MAX_KEY_LENGTH:,} characters.')
+        raise InputError(
+            f'"{too_long.iloc[0][:40]}…" is too long for an id; the limit is {MAX_KEY_LENGTH:,} characters.'
+        )
 
 
 def _values(column: pd.Series) -> list[Any]:

@@ -71,7 +71,12 @@ def _touched(run: str, *all_owned: Owned) -> list[str]:
 
 
 def saving(
-    store: Store, run: Run, graph: Graph, tables: dict[str, pd.DataFrame], force: bool, more: Iterable[Step] | None = None
+    store: Store,
+    run: Run,
+    graph: Graph,
+    tables: dict[str, pd.DataFrame],
+    force: bool,
+    more: Iterable[Step] | None = None,
 ) -> Change:
     """The change that stores a run, in place of any of that name. ``more`` steps may change anything."""
     runs = all_runs(store)
@@ -103,15 +108,16 @@ def dropping(store: Store, name: str, force: bool) -> Change:
     return Change(name, steps, _touched(name, run.owned), to_json([asdict(run.owned)]))
 
 
-def abandon(store: Store, name: str) -> bool:
-    """If the run's journal cannot be applied, put one in its place that removes all there is of the run."""
+def abandon(store: Store, names: Collection[str]) -> str | None:
+    """If the journal of one of these runs cannot be applied, remove all there is of that run instead, and name it."""
     try:
         store.settled()
     except DatabaseError:
         state = read_state(store.connection)
-        if state.pending != name:
+        if (name := state.pending) is None or name not in names:
             raise
         undo = store.rows("MATCH (s:Store {app: 'interloom'}) RETURN s.undo")[0][0]
         removals = (removing_steps(name, Owned(**owned)) for owned in json.loads(undo or "[]"))
-        return store.attempt(Change(name, chain(*removals, _ending_steps(name)), None, undo), state)
-    return False
+        if store.attempt(Change(name, chain(*removals, _ending_steps(name)), None, undo), state):
+            return name
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from interloom.model.errors import InputError, NotFoundError, counted
-from interloom.model.run import Run, Owned
+from interloom.model.run import Owned, Run
 from interloom.schema import GENE_KEYS
 from interloom.store.journal import BATCH, Step
 from interloom.store.networks import read_network
@@ -100,7 +100,9 @@ def attachments(store: Store, run: Run, runs: dict[str, Run]) -> list[Attachment
     """What removing the run would delete that it did not write."""
     found = [Attachment(f'edits to network "{name}"', None) for name in edited_networks(store, run)]
 
-    def extra_keys(match: str, item: str, keys: list[str], noun: str, /, **parameters: Any) -> Iterator[tuple[str, str]]:
+    def extra_keys(
+        match: str, item: str, keys: list[str], noun: str, /, **parameters: Any
+    ) -> Iterator[tuple[str, str]]:
         cypher = f"{match} UNWIND keys({item}) AS key WITH key WHERE NOT key IN $keys RETURN key, count(*) ORDER BY key"
         for key, count in store.rows(cypher, keys=keys, run=run.name, **parameters):
             yield key, f'"{key}" on {counted(count, noun)}'
@@ -124,7 +126,8 @@ def attachments(store: Store, run: Run, runs: dict[str, Run]) -> list[Attachment
             f"{match} UNWIND labels(n) AS other WITH other WHERE other <> $label "
             "RETURN 'label' AS noun, other AS name, null AS owner, count(*) AS count "
             f"UNION ALL {match} MATCH (n)-[r]-() WHERE coalesce(r.run <> $run, true) "
-            "RETURN 'relationship' AS noun, type(r) AS name, toStringOrNull(r.run) AS owner, count(DISTINCT r) AS count",
+            "RETURN 'relationship' AS noun, type(r) AS name, toStringOrNull(r.run) AS owner, "
+            "count(DISTINCT r) AS count",
             run=run.name,
             label=label,
         )

@@ -1,0 +1,1 @@
+"""Interloom beside its peers, in one run: ``python -m benchmarks``."""

@@ -1,0 +1,3 @@
+from interloom.cli import main
+
+main()

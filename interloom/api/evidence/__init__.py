@@ -1,0 +1,5 @@
+"""Enrichment, and distances between gene sets."""
+
+
+class Commands:
+    """The commands of this package, as methods of ``Database``."""
