@@ -57,19 +57,22 @@ class Catalogue:
             parts.append(part.iloc[(-part["sequence"].str.len().fillna(0)).argsort(kind="stable")])
         return pd.concat(parts).groupby("id").first()
 
-    def disagreements(self, start: int) -> pd.DataFrame:
-        """The ids to which a mapping from position ``start`` on gives another gene than the one that wins."""
+    def disagreements(self) -> pd.DataFrame:
+        """The ids to which a later mapping gives another gene than the one that wins."""
         rows = []
-        for position, mapping in enumerate(self.mappings):
-            if position < max(start, 1):
-                continue
-            names = set(mapping.names["name"].tolist())
-            shared = {each for earlier in self.mappings[:position] for each in earlier.find(names)}
-            winners = self.resolve(shared)
-            for each, (_, genes) in self._hits(mapping, shared).items():
+        contested = self._contested() if len(self.mappings) > 1 else set()
+        winners = self.resolve(contested)
+        for mapping in self.mappings[1:]:
+            for each, (_, genes) in self._hits(mapping, contested.intersection(mapping.names["name"].tolist())).items():
                 if (won := winners[each]).gene is not None and won.gene not in genes:
                     rows.append((each, won.gene, won.source, "|".join(genes), mapping.source))
         return pd.DataFrame(sorted(rows), columns=["id", "gene", "mapping", "other_gene", "other_mapping"], dtype=str)
+
+    def _contested(self) -> set[str]:
+        """The names that stand for more than one gene, in any letter case."""
+        names = pd.concat([mapping.names for mapping in self.mappings], ignore_index=True)
+        genes = names["gene"].map(self._same).fillna(names["gene"])
+        return set(names["name"][genes.groupby(names["name"].str.upper()).transform("nunique") > 1].tolist())
 
     def _hits(self, mapping: Mapping, ids: Collection[str]) -> dict[str, Hit]:
         hits, same = mapping.find(ids), self._same

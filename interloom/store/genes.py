@@ -1,40 +1,77 @@
 """Which gene an id names."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from interloom.model.errors import InputError, sample
+from interloom.model.species import origin_of
+from interloom.store.mappings import read_catalogue, read_origins
 from interloom.store.store import Store
 
 
 @dataclass(frozen=True)
 class GeneIndex:
+    """Stored genes answer for the ids they were loaded under. Mappings are read only for other ids."""
+
+    store: Store
     gene_of: dict[str, str]
     symbol_of: dict[str, str]
 
     def resolve(self, ids: Iterable[str]) -> np.ndarray:
         """The gene that each id names. An id that nothing maps names the gene of that id."""
-        return np.array([self.gene_of.get(each, each) for each in ids], dtype=object)
+        asked = list(ids)
+        new = set(asked) - self.gene_of.keys()
+        found = read_catalogue(self.store).resolve(new) if new else {}
+        return np.array([self.gene_of.get(each) or found[each].gene or each for each in asked], dtype=object)
+
+    def look_up(self, ids: Collection[str]) -> np.ndarray:
+        """``resolve`` for genes that a user names, such as seeds: those of another species are refused."""
+        genes = self.resolve(ids)
+        if new := [each for each, gene in zip(ids, genes, strict=True) if each not in self.gene_of and gene != each]:
+            origin = origin_of(ids)
+            for held in filter(origin.clashes, read_origins(self.store).values()):
+                raise InputError(
+                    f"{sample(new, 3)}: these are {origin}, but the database holds {held}.\nWrite the symbols as "
+                    'that species does, or map them with "interloom load diseases FILE --orthologs TABLE".'
+                )
+        return genes
 
     def symbols(self, genes: Iterable[str]) -> pd.api.extensions.ExtensionArray:
-        return pd.array([self.symbol_of.get(gene) for gene in genes], dtype="str")
+        asked = list(genes)
+        known = self.symbol_of
+        if new := set(asked) - self.gene_of.keys():
+            known = known | read_catalogue(self.store).describe(new)["symbol"].dropna().to_dict()
+        return pd.array([known.get(gene) for gene in asked], dtype="str")
 
     def rows(self, ids: Iterable[str]) -> pd.DataFrame:
-        """The genes that loading these ids brings, for ``Graph.genes``."""
+        """The genes that loading these ids brings, with what the mappings say of them, for ``Graph.genes``."""
         loaded = sorted(set(ids))
-        return pd.DataFrame({"id": self.resolve(loaded), "loaded": loaded}, dtype=str)
+        rows = pd.DataFrame({"id": self.resolve(loaded), "loaded": loaded}, dtype=str)
+        described = read_catalogue(self.store).describe(rows["id"].tolist()).dropna(axis=1, how="all")
+        return rows.join(described, on="id") if len(described) else rows
 
 
 def read_genes(store: Store) -> GeneIndex:
     def read() -> GeneIndex:
         rows = store.rows(
-            "MATCH (g:Gene) WHERE g.id IS NOT NULL AND (g.symbol IS NOT NULL OR g.ids <> [g.id]) "
-            "RETURN collect([toString(g.id), toStringOrNull(g.symbol), coalesce(g.ids, [])])"
+            "MATCH (g:Gene) WHERE g.id IS NOT NULL WITH g, g.symbol IS NOT NULL OR g.ids <> [g.id] AS mapped "
+            "RETURN collect(toString(g.id)), "
+            "collect(CASE WHEN mapped THEN [toString(g.id), toStringOrNull(g.symbol), coalesce(g.ids, [])] END)"
         )
-        genes = rows[0][0] if rows else []
-        gene_of = {each: gene for gene, _, ids in genes for each in ids}
-        return GeneIndex(gene_of, {gene: symbol for gene, symbol, _ in genes if symbol is not None})
+        stored, mapped = rows[0] if rows else ([], [])
+        gene_of = {each: gene for gene, _, ids in mapped for each in ids} | dict(zip(stored, stored, strict=True))
+        return GeneIndex(store, gene_of, {gene: symbol for gene, symbol, _ in mapped if symbol is not None})
 
     return store.read(read, ["Gene"], "genes")
+
+
+def read_users(store: Store, genes: list[str]) -> dict[str, list[str]]:
+    """The runs that refer to each of these genes."""
+    cypher = (
+        "UNWIND $genes AS id MATCH (g:Gene {id: id}) USING INDEX SEEK g:Gene(id) RETURN id, COLLECT { "
+        "MATCH (g)-[r:!INTERACTS&!REGULATES]-() WHERE r.run IS NOT NULL RETURN DISTINCT toString(r.run) AS run ORDER BY run }"
+    )
+    return {gene: runs for gene, runs in store.read(lambda: store.rows(cypher, genes=genes))}  # noqa: C416

@@ -1,0 +1,66 @@
+"""Mappings, which are stored as two tables of their run, and the species of the database."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from interloom.model.catalogue import Catalogue
+from interloom.model.mapping import Mapping
+from interloom.model.run import Run
+from interloom.model.species import Origin
+from interloom.store.runs import all_runs, read_table
+from interloom.store.store import Store
+
+_TABLES = {"mapping_genes": "genes", "mapping_names": "names"}
+
+
+def mapping_tables(mappings: Sequence[Mapping]) -> dict[str, pd.DataFrame]:
+    return {
+        table: pd.concat([getattr(each, part).assign(file=at) for at, each in enumerate(mappings)], ignore_index=True)
+        for table, part in _TABLES.items()
+    }
+
+
+def mapping_stats(mappings: Sequence[Mapping], position: int) -> dict[str, Any]:
+    """What the run's ``stats`` must hold beside the tables."""
+    return {"mappings": [{"source": each.source, "format": each.format} for each in mappings], "position": position}
+
+
+def mapping_runs(store: Store) -> list[Run]:
+    """In the order in which they resolve ids. A run that is replaced keeps its place."""
+    runs = [run for run in all_runs(store, ["Gene"]).values() if _TABLES.keys() <= set(run.owned.tables)]
+    return sorted(runs, key=lambda run: run.stats["position"])
+
+
+def read_mappings(store: Store) -> dict[str, list[Mapping]]:
+    """The mappings of each run, in order."""
+
+    def of(run: Run) -> list[Mapping]:
+        tables = [read_table(store, run.name, table) for table in _TABLES]
+        return [
+            Mapping(genes=genes, names=names, **about)
+            for at, about in enumerate(run.stats["mappings"])
+            for genes, names in [[table[table["file"] == at].drop(columns="file") for table in tables]]
+        ]
+
+    return store.read(lambda: {run.name: of(run) for run in mapping_runs(store)}, ["Gene"], "mappings")
+
+
+def catalogue_of(mappings: dict[str, list[Mapping]]) -> Catalogue:
+    return Catalogue([each for own in mappings.values() for each in own])
+
+
+def read_catalogue(store: Store) -> Catalogue:
+    return store.read(lambda: catalogue_of(read_mappings(store)), ["Gene"], "catalogue")
+
+
+def read_origins(store: Store) -> dict[str, Origin]:
+    """What each run knew of the species of the genes it brought."""
+    found = {name: run.stats for name, run in all_runs(store, ["Gene"]).items()}
+    origins = {name: Origin(stats.get("taxon"), stats.get("symbols_in")) for name, stats in found.items()}
+    return {name: origin for name, origin in origins.items() if origin != Origin()}
+
+
+def origin_stats(origin: Origin) -> dict[str, Any]:
+    return {"taxon": origin.taxon} if origin.taxon else {"symbols_in": origin.symbols} if origin.symbols else {}
