@@ -71,7 +71,14 @@ def read_genes(store: Store) -> GeneIndex:
 def read_users(store: Store, genes: list[str]) -> dict[str, list[str]]:
     """The runs that refer to each of these genes."""
     cypher = (
-        "UNWIND $genes AS id MATCH (g:Gene {id: id}) USING INDEX SEEK g:Gene(id) RETURN id, COLLECT { "
-        "MATCH (g)-[r:!INTERACTS&!REGULATES]-() WHERE r.run IS NOT NULL RETURN DISTINCT toString(r.run) AS run ORDER BY run }"
+        "UNWIND $genes AS id MATCH (g:Gene {id: id}) USING INDEX SEEK g:Gene(id) "
+        "RETURN id, COLLECT { MATCH (g)-[r:!INTERACTS&!REGULATES]-() WHERE r.run IS NOT NULL "
+        "RETURN DISTINCT toString(r.run) AS run ORDER BY run }"
     )
-    return {gene: runs for gene, runs in store.read(lambda: store.rows(cypher, genes=genes))}  # noqa: C416
+    return {row[0]: row[1] for row in store.read(lambda: store.rows(cypher, genes=genes))}
+
+
+def read_members(store: Store, label: str, without: str) -> set[str]:
+    """The genes that belong to the nodes with this label, other than those of the run ``without``."""
+    cypher = f"MATCH (n:{label})--(g:Gene) WHERE n.run <> $without RETURN collect(DISTINCT g.id)"
+    return {gene for (genes,) in store.read(lambda: store.rows(cypher, without=without), [label]) for gene in genes}

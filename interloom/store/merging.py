@@ -58,7 +58,10 @@ _INHERIT = (
 )
 """``kept`` takes the properties ``given``. Where a user's ``note`` differs, the second one becomes ``note__2``."""
 
-_KEEP_FIRST = f"WITH rs[0] AS kept, rs UNWIND rs[1..] AS r CALL (kept, r) {{ WITH kept, r, properties(r) AS given DELETE r {_INHERIT}}}"
+_KEEP_FIRST = (
+    "WITH rs[0] AS kept, rs UNWIND rs[1..] AS r "
+    f"CALL (kept, r) {{ WITH kept, r, properties(r) AS given DELETE r {_INHERIT}}}"
+)
 
 _MOVE = (
     f"UNWIND $rows AS id {_gene('g', 'id')} MATCH (g)-[r]-() WITH DISTINCT r LIMIT {BATCH} "
