@@ -1,0 +1,1 @@
+"""Differential expression: from counts or arrays to a contrast."""
