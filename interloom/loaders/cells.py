@@ -12,6 +12,7 @@ import pyarrow.csv as arrow_csv
 
 from interloom.loaders.files import File, shown
 from interloom.loaders.layout import Layout, is_comment, key, split, trimmed
+from interloom.loaders.limits import MAX_COLUMNS
 from interloom.model.identifiers import PADDING
 from interloom.model.limits import MAX_LINE_BYTES
 
@@ -36,6 +37,8 @@ def encoded(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
 
 def parse(file: File, layout: Layout, width: int, comment: str) -> Cells:
     """Short rows are padded; empty rows, comments and repeats of the header are passed over."""
+    if max([width, *map(len, layout.head)]) > MAX_COLUMNS:
+        raise file.error(None, f"it has over {MAX_COLUMNS:,} columns, the limit. Is it a table?")
     data, start = file.data, 0
     for _ in range(layout.first_line - 1):
         start = data.find(b"\n", start) + 1 or len(data)

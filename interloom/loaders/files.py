@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import lzma
 import os
+import re
+import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
 from isal.igzip_lib import IsalError
 from xopen import xopen
 
+from interloom.loaders.limits import MAX_LINES, MAX_MARKUP_BYTES, MAX_WORKBOOK_CELLS
 from interloom.model import limits
 from interloom.model.errors import InputError, sample
 
@@ -24,7 +31,7 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | File"
 
-_BLOCK = 2**22
+_BLOCK, _UNCHECKED_BYTES = 2**22, 2**27
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _DAMAGED: Any = (
@@ -86,9 +93,7 @@ def open_source(source: Source) -> File:
     try:
         with path.open("rb") as raw:
             _check_size(os.fstat(raw.fileno()).st_size, path.name)
-            # Without a name to go by, xopen tells the compression from the content.
-            with open(raw.fileno(), "rb", closefd=False) as unnamed, xopen(unnamed, "rb", threads=0) as stream:
-                data = _read(stream, path.name)
+            data = _read(lambda: _decompressed(raw), path.name, again=raw.seekable())
         if data.startswith(_ZIP):
             data = _unzip(data, path.name)
     except FileNotFoundError:
@@ -107,23 +112,54 @@ def open_source(source: Source) -> File:
     return File(path.name, data)
 
 
-def _check_size(size: int, name: str) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError(f"{name} holds over {limits.MAX_FILE_BYTES:,} bytes, the limit. Filter or split it first.")
+def _check_size(size: int, name: str, limit: int | None = None) -> None:
+    if size > (limit := limit or limits.MAX_FILE_BYTES):
+        raise InputError(f"{name} holds over {limit:,} bytes, the limit. Filter or split it first.")
 
 
-def _read(stream: IO[bytes], name: str) -> bytes:
-    whole, unbroken = io.BytesIO(), 0
-    while block := stream.read(_BLOCK):
-        # JSON and XML may be one long line.
-        markup = block.lstrip()[:1] in b"[{<" if not whole.tell() else unbroken < 0
-        whole.write(block)
-        _check_size(whole.tell(), name)
-        end = max(block.rfind(b"\n"), block.rfind(b"\r"))
-        unbroken = -1 if markup else unbroken + len(block) if end < 0 else len(block) - end - 1
-        if unbroken > limits.MAX_LINE_BYTES:
-            raise InputError(f"{name} has a line of over {limits.MAX_LINE_BYTES:,} bytes, the limit. Is it a table?")
+def _read(opened: Callable[[], AbstractContextManager[IO[bytes]]], name: str, again: bool = True) -> bytes:
+    """All of a stream. A large one that can be opened ``again`` is checked to its end before it takes up memory."""
+    whole = io.BytesIO()
+    with opened() as stream:
+        blocks = _checked_blocks(stream, name)
+        for block in blocks:
+            whole.write(block)
+            if again and whole.tell() > _UNCHECKED_BYTES:
+                deque(blocks, maxlen=0)
+                break
+        else:
+            return whole.getvalue()
+    with opened() as stream:
+        whole.seek(0)
+        shutil.copyfileobj(stream, whole, _BLOCK)
     return whole.getvalue()
+
+
+def _checked_blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    size = lines = unbroken = 0
+    while block := stream.read(_BLOCK):
+        if not size:
+            # JSON and XML may be one long line.
+            markup = block.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"[", b"{", b"<"))
+        size += len(block)
+        _check_size(size, name, MAX_MARKUP_BYTES if markup else None)
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n" if b"\n" in block else "\r")))
+        if lines > MAX_LINES:
+            raise InputError(f"{name} has over {MAX_LINES:,} lines, the limit. Filter or split it first.")
+        end = max(block.rfind(b"\n"), block.rfind(b"\r"))
+        unbroken = unbroken + len(block) if end < 0 else len(block) - end - 1
+        if unbroken > limits.MAX_LINE_BYTES and not markup:
+            raise InputError(f"{name} has a line of over {limits.MAX_LINE_BYTES:,} bytes, the limit. Is it a table?")
+        yield block
+
+
+@contextmanager
+def _decompressed(raw: IO[bytes]) -> Iterator[IO[bytes]]:
+    if raw.seekable():
+        os.lseek(raw.fileno(), 0, os.SEEK_SET)
+    # Without a name to go by, xopen tells the compression from the content.
+    with open(raw.fileno(), "rb", closefd=False) as unnamed, xopen(unnamed, "rb", threads=0) as stream:
+        yield stream
 
 
 def _unzip(data: bytes, name: str) -> bytes:
@@ -132,11 +168,24 @@ def _unzip(data: bytes, name: str) -> bytes:
         _check_size(sum(member.file_size for member in archive.infolist()), name)
         names = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
         if "[Content_Types].xml" in names or "mimetype" in names:
+            _check_size(sum(member.file_size for member in archive.infolist()), name, MAX_MARKUP_BYTES)
+            for sheet in (member for member in names if member.startswith("xl/worksheets/")):
+                _check_cells(archive.read(sheet), name)
             return data
         if len(names) != 1:
             raise InputError(f"{name} holds {len(names)} files ({sample(names)}). Unpack it and name one.")
-        with archive.open(names[0]) as member:
-            return _read(member, name)
+        return _read(lambda: archive.open(names[0]), name)
+
+
+def _check_cells(sheet: bytes, name: str) -> None:
+    """One stray cell in a sheet's far corner makes a rectangle of billions."""
+    rows = max(map(int, re.findall(rb'row r="([0-9]{1,12})"', sheet)), default=0)
+    letters = max(set(re.findall(rb' r="([A-Z]{1,6})[0-9]+"[^>/]*>', sheet)), key=lambda x: (len(x), x), default=b"")
+    if rows * sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1])) > MAX_WORKBOOK_CELLS:
+        raise InputError(
+            f"{name} has a sheet that reaches {letters.decode()}{rows}; the limit is {MAX_WORKBOOK_CELLS:,} cells. "
+            "Delete stray cells, or save it as text."
+        )
 
 
 def _utf8(data: bytes, name: str) -> bytes:
@@ -154,7 +203,7 @@ def _workbook(data: bytes, name: str) -> File:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or text.") from None

@@ -145,6 +145,22 @@ def find_layout(file: File, header: bool | None, known: Iterable[str], separator
     return Layout(separator, columns, first_line, head, above, [line for _, line in lines[:start]])
 
 
+def is_total(row: list[str]) -> bool:
+    """Whether a row is a spreadsheet's sum of those above it."""
+    first, *rest = [cell for cell in row if cell] or [""]
+    return key(first) in ("total", "totals", "grandtotal", "sum") and bool(rest) and all(map(is_number, rest))
+
+
+def total_row(file: File, layout: Layout) -> int | None:
+    """Where in the data a last row of totals starts, if there is one."""
+    tail = file.data[-(2**16) :]
+    start = tail.rstrip(b"\n\t ,;").rfind(b"\n") + 1
+    line = tail[start:].partition(b"\n")[0].decode(errors="replace")
+    if start and len(layout.head) > 2 and is_total(split(line, layout.separator)):
+        return len(file.data) - len(tail) + start
+    return None
+
+
 def _mode(values: list[int]) -> int:
     counts = Counter(values)
     return max(counts, key=lambda value: (counts[value], value), default=0)
@@ -181,10 +197,16 @@ def _find_header(rows: list[list[str]], start: int, known: set[str]) -> int | No
     for at in range(start + 1, min(start + 6, len(rows) - 1)):
         cells = [cell for cell in rows[at] if cell]
         named = sum(key(cell) in known or is_heading(cell) for cell in cells)
-        wordy = all(" " in row[0] and not is_heading(row[0]) and key(row[0]) not in known for row in rows[start:at])
+        wordy = all(_is_caption(row, known) for row in rows[start:at])
         if wordy and named >= min(2, len(cells)) and _is_header(rows[at], rows[at + 1 :], known):
             return at
     return start if _is_header(rows[start], rows[start + 1 :], known) else None
+
+
+def _is_caption(row: list[str], known: set[str]) -> bool:
+    """Whether a row is prose, or labels that each span several columns."""
+    spans = "" in row[1:] and not any(is_number(cell) or _SYMBOL.fullmatch(cell) for cell in row)
+    return (" " in row[0] or spans) and not is_heading(row[0]) and key(row[0]) not in known
 
 
 def _is_header(row: list[str], below: list[list[str]], known: set[str]) -> bool:

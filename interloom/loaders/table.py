@@ -25,8 +25,8 @@ import pyarrow.compute as pc
 
 from interloom.loaders.cells import Cells, encoded, parse
 from interloom.loaders.files import File, Source, open_source, shown
-from interloom.loaders.layout import Layout, find_layout, key, trimmed
-from interloom.loaders.numbers import NotANumberError, to_numbers
+from interloom.loaders.layout import Layout, find_layout, is_total, key, total_row, trimmed
+from interloom.loaders.numbers import NotANumberError, formatted_numbers, to_numbers
 from interloom.model.errors import InputError, counted, sample
 from interloom.model.identifiers import clean_ids
 from interloom.model.limits import MAX_KEY_LENGTH
@@ -88,6 +88,11 @@ class Table:
         if layout.titles:
             titles = sample((shown(title.strip("\t,; ")) for title in layout.titles), 2)
             self.notes.append(f"Passed over {counted(len(layout.titles), 'line')} above the table: {titles}.")
+        self._end = total_row(file, layout)
+        if self._end is not None:
+            self.notes.append("Passed over the last line, which holds totals.")
+            if is_total(self.head[-1]):
+                self.head.pop()
 
     @cached_property
     def columns(self) -> list[str]:
@@ -97,7 +102,8 @@ class Table:
     def _cells(self) -> Cells:
         if (frame := self.file.frame) is not None:
             return Cells(_as_text(frame), np.arange(1, len(frame) + 1), None)
-        return parse(self.file, self._layout, self.width, self._comment)
+        file = self.file if self._end is None else replace(self.file, data=self.file.data[: self._end])
+        return parse(file, self._layout, self.width, self._comment)
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -168,6 +174,11 @@ class Table:
         if long.any() and long[codes].any():
             row = long[codes].argmax()
             raise self.error(row, f"{shown(values[codes[row]])} has over {MAX_KEY_LENGTH:,} characters, the limit.")
+        formatted = formatted_numbers(values)
+        if formatted.any() and formatted[codes].any():
+            row = formatted[codes].argmax()
+            problem = f"{shown(values[codes[row]])} in {self.label(column)} is a formatted number, not an id."
+            raise self.error(row, f"{problem} Save the column as text, or choose another.")
         return codes, clean_ids(values)
 
     def ids(self, column: int | str) -> np.ndarray:

@@ -50,6 +50,7 @@ def read_gene_sets(
     max_pvalue: float | None = None,
     intergenic: str | None = None,
     exclude_mhc: bool = False,
+    kind: str = "set",
 ) -> GeneSets:
     """Read gene sets from a file, a folder of pathways or a data frame, in the format that its content shows.
 
@@ -67,6 +68,7 @@ def read_gene_sets(
         max_pvalue: The GWAS threshold; 5e-8 by default.
         intergenic: Whether a variant between two genes counts for the "nearest" (the default), "both" or "none".
         exclude_mhc: Leave out variants in the MHC.
+        kind: "disease", "pathway" or "drug": the column to prefer in a table that has several.
     """
     from interloom.loaders.files import open_source
     from interloom.loaders.genesets.build import at_least
@@ -89,7 +91,7 @@ def read_gene_sets(
         name = choose_format(GENE_SET_FORMATS, file, input_format)
         if input_format is None and set_column is not None and not takes(GENE_SET_FORMATS[name], "set_column"):
             name = "table"
-        context = {"default_name": default_name or file.stem, "relations": relations}
+        context = {"default_name": default_name or file.stem, "relations": relations, "kind": kind}
         found = read_format(GENE_SET_FORMATS, name, file, options, **context)
         if min_score is not None:
             found = at_least(file, found, min_score)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from interloom.loaders.files import File, shown
+from interloom.loaders.numbers import formatted_numbers
 from interloom.loaders.tally import Tally
 from interloom.model.genesets import GeneSets
 from interloom.model.identifiers import clean_ids
@@ -20,9 +21,12 @@ def gene_sets(file: File, rows: pd.DataFrame, dropped: dict[str, int] | None = N
     membership = [column for column in ("gene", "score") if column in rows]
     sets = rows.drop(columns=membership).dropna(subset="set").groupby("set", as_index=False).first()
     sets = sets.rename(columns={"set": "id"}).astype({"id": str})
-    sets["name"] = sets["name"].fillna(sets["id"]).astype(str) if "name" in sets else sets["id"]
+    sets["name"] = sets["name"].astype(str).fillna(sets["id"]) if "name" in sets else sets["id"]
     rows = rows[["set", *membership]].explode("gene", ignore_index=True)
     rows["gene"] = clean_ids(rows["gene"].to_numpy(dtype=object))
+    genes = pd.unique(rows["gene"].to_numpy(dtype=object))
+    if len(rounded := genes[formatted_numbers(genes)]):
+        raise file.error(None, f"{shown(rounded[0])} is a formatted number, not an id. Save the genes as text.")
     tally = Tally(len(rows), dropped)
     tally.drop(rows["set"].isna().to_numpy(), "rows with a missing set")
     tally.drop(rows["gene"].isna().to_numpy(), "missing genes")

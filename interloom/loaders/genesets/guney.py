@@ -4,7 +4,7 @@ import pandas as pd
 
 from interloom.loaders.files import File, shown
 from interloom.loaders.genesets.build import gene_sets
-from interloom.loaders.layout import first_lines, ragged_rows, split, trimmed
+from interloom.loaders.layout import first_lines, is_number, ragged_rows, split, trimmed
 from interloom.model.genesets import GeneSets
 
 
@@ -12,7 +12,7 @@ def _separator(file: File) -> str | None:
     lines = [line for _, line in first_lines(file)]
     for mark in "\t,;":
         rows = [trimmed(split(line, mark)) for line in lines]
-        fitting = [row for row in rows if len(row) > 2 and not row[0] and not row[1].isdigit() and row[-1].isdigit()]
+        fitting = [row for row in rows if len(row) > 2 and not row[0] and not row[1].isdigit() and is_number(row[-1])]
         if 2 * len(fitting) > len(rows) and any(len(row) > 3 for row in fitting):
             return mark
     return None

@@ -70,7 +70,7 @@ def _genes(mapped: str, before: float, after: float, intergenic: str) -> list[st
     """``A, B`` are genes that the variant lies in, and ``A - B`` those that it lies between."""
     genes: list[str] = []
     for variant in _VARIANTS.split(mapped):
-        sides = variant.split(" - ")
+        sides = re.split(" [-–] ", variant)
         if len(sides) > 1 and intergenic != "both":
             nearer = (before <= after, after <= before) if intergenic == "nearest" else ()
             sides = [side for side, near in zip(sides, nearer, strict=False) if near]

@@ -8,7 +8,7 @@ import pandas as pd
 from interloom.loaders.files import File
 from interloom.loaders.genelist import GENE_COLUMNS
 from interloom.loaders.genesets.build import gene_sets
-from interloom.loaders.layout import is_number
+from interloom.loaders.layout import is_number, key
 from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
@@ -45,10 +45,10 @@ _SET_ID = re.compile(r"(GO|HP|DOID|MONDO|EFO|OMIM|MESH|umls)[:_].*|R-[A-Z]{3}-\d
 _JOINED = re.compile(r"\s*(?:[|;,]|/{3}|(?<=\d)/(?=\d+(?:/|$)))\s*")
 
 
-def find_set_column(table: Table) -> tuple[int, int | None] | None:
-    """The columns of the sets' ids and of their names, if the header tells them."""
-    for kind in _KINDS:
-        ids, names = table.find(f"{kind}_id"), table.find(f"{kind}_name", kind, f"{kind}s")
+def find_set_column(table: Table, kind: str = "set") -> tuple[int, int | None] | None:
+    """The columns of the sets' ids and of their names, if the header tells them. One named ``kind`` comes first."""
+    for word in (kind, *_KINDS):
+        ids, names = table.find(f"{word}_id"), table.find(f"{word}_name", word, f"{word}s")
         if ids is not None:
             return ids, names
         if names is not None:
@@ -71,9 +71,10 @@ def read(
     score_column: str | int | None = None,
     header: bool | None = None,
     species: str | int | None = None,
+    kind: str = "set",
 ) -> GeneSets:
     table = read_table(file, header=header, known=[*KNOWN, *(str(name) for name in (set_column, gene_column) if name)])
-    sets, names = find_set_column(table) or (None, None)
+    sets, names = find_set_column(table, kind) or (None, None)
     if set_column is not None and (chosen := table.column(set_column, option="--set-column")) != sets:
         sets, names = chosen, None
     genes = table.find(*_GENES) if gene_column is None else table.column(gene_column, option="--gene-column")
@@ -82,6 +83,9 @@ def read(
     if sets == genes:
         raise file.error(None, f"{table.label(sets)} cannot hold both sets and genes. Give --set-column too.")
     rows = pd.DataFrame({"set": table.ids(sets), "gene": gene_lists(table, genes)})
+    if gene_column is None and _counts_genes(table, genes, rows):
+        advice = "If they are Entrez ids, name the column with --gene-column."
+        raise file.error(None, f"{table.label(genes)} seems to count each set's genes, not to list them. {advice}")
     notes = [*table.notes, f"Sets come from {table.label(sets)} and genes from {table.label(genes)}."]
     if names is not None:
         rows["name"] = table.ids(names)
@@ -99,6 +103,12 @@ def read(
     if species is not None or table.find(*_SPECIES) is not None:
         taxon = keep_species(file, tally, species, notes, taxa_of(*table.codes(table.column(None, *_SPECIES))))
     return gene_sets(file, rows[tally.keep], tally.dropped, notes=notes, taxon=taxon)
+
+
+def _counts_genes(table: Table, column: int, rows: pd.DataFrame) -> bool:
+    """Whether a column named in the plural gives each set just one whole number."""
+    plural = key(table.columns[column]) in ("genes", "seeds", "targets", "members")
+    return plural and len(rows) > 1 and rows["set"].is_unique and bool(table.matches(column, "[0-9]{1,4}").all())
 
 
 def _by_content(table: Table, sets: int | None, genes: int | None) -> tuple[int, int]:

@@ -28,7 +28,7 @@ def _companion(table: Table) -> str | None:
 
 def recognises(file: File) -> bool:
     table = read_table(file)
-    mapping = table.width == 6 and any(_PATHWAY.fullmatch(row[1]) and "://" in row[2] for row in table.head)
+    mapping = table.width >= 6 and any(_PATHWAY.fullmatch(row[1]) and "://" in row[2] for row in table.head)
     return mapping or _companion(table) is not None
 
 

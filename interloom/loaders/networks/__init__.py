@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from interloom.loaders.formats import choose_format, read_format, takes
@@ -66,11 +67,15 @@ def read_network(
     columns = {"source_column": source_column, "target_column": target_column, "sign_column": sign_column}
     if input_format is None and source_column is not None and not takes(NETWORK_FORMATS[name], "source_column"):
         name = "edges"
-    if unweighted(weight) and not takes(NETWORK_FORMATS[name], "weight"):
+    # Scores may select the edges and then be set aside.
+    plain = unweighted(weight)
+    if plain and (min_score is not None or channels or not takes(NETWORK_FORMATS[name], "weight")):
         weight = None
     options = {"weight": weight, "header": header, "costs": costs, "levels": levels, "channels": channels or None}
     filters = {"species": species, "interactions": interactions}
     edges = read_format(NETWORK_FORMATS, name, file, {**columns, **options, **filters}, directed=directed)
     if min_score is not None:
         edges = at_least(file, edges, min_score / 1000 if name == "string" and min_score > 1 else min_score)
+    if plain:
+        edges = replace(edges, weight=None)
     return edges if directed is None else oriented(edges, directed)

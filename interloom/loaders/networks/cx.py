@@ -33,7 +33,7 @@ def read(file: File, *, weight: str | int | None = None) -> EdgeList:
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise file.error(None, f"this JSON is not CX or CX2 ({error!r}). Export the network again.") from None
     named = {
-        node: (str(found.get("name") or found.get("represents") or ""), found.get("type"))
+        node: (str(found.get("gene") or found.get("name") or found.get("represents") or ""), found.get("type"))
         for node, found in nodes.items()
     }
     return from_graph(file, named, ends, pd.DataFrame(list(edges.values()), dtype=object), weight)

@@ -1,6 +1,7 @@
 """Any table with an edge a row."""
 
 import re
+from itertools import dropwhile
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from interloom.loaders.networks.build import WEIGHT_COLUMNS, edge_list, unweight
 from interloom.loaders.networks.signs import signs
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
+from interloom.model.errors import counted
 from interloom.model.identifiers import MISSING
 from interloom.model.network import EdgeList
 
@@ -25,6 +27,7 @@ _ENDS = [
 ]
 _COSTS = ("cost", "costs", "distance", "length")
 _SIGNS = ("sign", "mor", "mode_of_regulation", "mode", "effect", "regulation", "interaction", "weight")
+_COMPLEX = re.compile(r"[A-Z][A-Z0-9]+(_(?!HUMAN|MOUSE|YEAST)[A-Z][A-Z0-9]+)+")
 _KNOWN = [*(name for pair in _ENDS for name in pair if name not in ("tf", "src")), *WEIGHT_COLUMNS]
 
 
@@ -79,6 +82,9 @@ def read(
         notes.append(f"Weights come from {table.label(column)}.")
     directed = sign is not None or key(table.columns[source]).startswith(("tf", "regulator"))
     ends = table.id_codes(source), table.id_codes(target)
+    if directed and (joined := {gene for _, ids in ends for gene in ids if _COMPLEX.fullmatch(gene or "")}):
+        what = f"{counted(len(joined), 'id')} such as {shown(min(joined, key=lambda gene: (len(gene), gene)))}"
+        notes.append(f"{what} may be complexes. Each is kept as one node.")
     return edge_list(file, *ends, tally, values, sign, directed=directed, notes=notes)
 
 
@@ -94,29 +100,46 @@ def find_ends(table: Table, source_column: str | int | None, target_column: str 
     if source == target:
         raise table.file.error(None, f"{table.label(source)} cannot be both ends of an edge. Choose two columns.")
     for at, chosen in ((source, source_column), (target, target_column)):
-        fractions = sum(bool(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", row[at])) for row in table.head)
-        if chosen is None and 2 * fractions > len(table.head):
+        # In a sorted list of numbered nodes, the first rows may all start at 0 or 1.
+        if chosen is None and _measured(table, at) and not _numbered_nodes(table, at):
             advice = "Choose the genes with --source-column and --target-column."
-            raise table.file.error(None, f"{table.label(at)} holds fractions, not genes. {advice}")
+            raise table.file.error(None, f"{table.label(at)} holds measurements, not genes. {advice}")
     return source, target
+
+
+def _numbered_nodes(table: Table, column: int) -> bool:
+    values = table.codes(column)[1]
+    return all(value.isdigit() for value in values) and (len(values) > 2 or table.width == 2)
 
 
 def _ends(table: Table) -> tuple[int, int]:
     """The columns named as a pair (source and target, gene1 and gene2), or else the first two with genes."""
     keys = [key(name) for name in table.columns[:200]]
-    for first, second in _ENDS:
-        for at, name in enumerate(keys):
-            if name.startswith(first) and (other := second + name.removeprefix(first)) in keys:
-                return at, keys.index(other)
-    for at, name in enumerate(keys):
-        for mark in re.finditer("[a1]", name):
-            other = name[: mark.start()] + {"a": "b", "1": "2"}[mark[0]] + name[mark.end() :]
-            if other in keys:
-                return at, keys.index(other)
+    for first, second in [*_ENDS, *((f"{word}1", f"{word}2") for word in ("node", "protein", "gene"))]:
+        if first in keys and second in keys:
+            return keys.index(first), keys.index(second)
+    pairs = [
+        (name, second + name.removeprefix(first)) for first, second in _ENDS for name in keys if name.startswith(first)
+    ]
+    pairs += [
+        (name, name[: mark.start()] + {"a": "b", "1": "2"}[mark[0]] + name[mark.end() :])
+        for name in keys
+        for mark in re.finditer("[a1]", name[:100])
+    ]
+    for at, other in ((keys.index(name), other) for name, other in pairs if other in keys):
+        if not _measured(table, at):
+            return at, keys.index(other)
     numbered = table.has_header and not table.columns[0]  # row names, from R or pandas
     free = [at for at, name in enumerate(keys) if name not in map(key, WEIGHT_COLUMNS) and (at or not numbered)]
-    free = [at for at in free if any(row[at] for row in table.head)]
+    free = list(dropwhile(lambda at: not any(row[at] for row in table.head), free))
     return (free[0], free[1]) if len(free) > 1 else (0, 1)
+
+
+def _measured(table: Table, column: int) -> bool:
+    """Whether a column holds flags or fractions, and so no genes."""
+    cells = [row[column] for row in table.head if row[column] not in MISSING]
+    flags = len(cells) > 10 and {cell.casefold() for cell in cells} <= {"0", "1", "-1", "true", "false"}
+    return flags or 2 * sum(bool(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell)) for cell in cells) > len(cells)
 
 
 def _numeric(table: Table, column: int) -> bool:
@@ -131,10 +154,15 @@ def _evident_sign(table: Table, taken: list[int]) -> int | None:
             continue
         if key(table.columns[at]) in ("sign", "mor"):
             return at
-        words = table.codes(at)[1]
-        words = words[[word not in MISSING - {"-"} and word.casefold() not in ("unknown", "0") for word in words]]
-        if 0 < len(words) < 20 and (found := signs(words)).all():
-            spelled = any(word[0].isalpha() for word in words)
+        codes, words = table.codes(at)
+        if len(words) > 50:
+            continue
+        told = np.array([word not in MISSING - {"-"} and word.casefold() not in ("unknown", "0") for word in words])
+        found, rows = signs(words), np.bincount(codes, minlength=len(words))
+        # Weights are signs only if all are; a column of effects may have a few that tell none.
+        share = 1 if key(table.columns[at]) in ("weight", "") and _numeric(table, at) else 0.8
+        if found.any() and rows[found != 0].sum() >= share * rows[told].sum():
+            spelled = any(word[0].isalpha() for word in words[found != 0])
             if spelled or (found.min() < 0 < found.max()):
                 return at
     return None
@@ -145,4 +173,9 @@ def _evident_weight(table: Table, taken: list[int], costs: bool | None) -> int |
     names = (*_COSTS, *WEIGHT_COLUMNS) if costs else (*WEIGHT_COLUMNS, *_COSTS[:2])
     unnamed = [2] if table.width == 3 else []
     named = [table.find(name) for name in names] if table.has_header else unnamed
-    return next((at for at in named if at is not None and at not in taken and _numeric(table, at)), None)
+    for at in (at for at in named if at is not None and at not in taken):
+        # With a unit after it, as in "0.5 kb", a number is still meant, and reading it names the cell.
+        with_units = 2 * sum(re.search(r"\d[.,]\d", row[at]) is not None for row in table.head) > len(table.head)
+        if _numeric(table, at) or (table.has_header and with_units):
+            return at
+    return None

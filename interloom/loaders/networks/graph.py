@@ -26,16 +26,19 @@ def from_graph(
     attributes: pd.DataFrame,
     weight: str | int | None = None,
     notes: Sequence[str] = (),
+    arrows: bool | None = None,
 ) -> EdgeList:
     """``nodes`` gives each node's name and type, and ``attributes`` has a row an edge.
 
-    The network is directed if most edges have a sign, because editors mark every graph as directed.
+    ``arrows`` is whether the file calls its edges directed. Editors say so of every graph, so a network is directed
+    only if its edges also have signs.
     """
     place = {node: at for at, node in enumerate(nodes)}
     genes = clean_ids([*(name for name, _ in nodes.values()), None])
     other = np.array([*(key(kind) in _NOT_GENES for _, kind in nodes.values()), False])
     source, target = (np.array([place.get(edge[side], -1) for edge in ends], dtype=int) for side in (0, 1))
-    tally = Tally(len(ends), {"nodes that are not genes": int(other.sum())} if other.any() else None)
+    lost = {"nodes that are not genes": other.sum(), "nodes with no name": (pd.isna(genes) & ~other).sum() - 1}
+    tally = Tally(len(ends), {reason: int(count) for reason, count in lost.items() if count})
     tally.drop(other[source] | other[target], "rows with a partner that is not a gene")
     tally.require(file, "edges")
     notes, values, sign = list(notes), None, None
@@ -47,12 +50,16 @@ def from_graph(
         if column is not None:
             values = weights(table, column)
             notes.append(f"Weights come from {table.label(column)}.")
-        if (column := table.find("sign", "effect", "interaction")) is not None:
+        if arrows is not False and (column := table.find("sign", "effect", "interaction")) is not None:
             codes, words = table.codes(column)
             sign = signs(words)[codes]
-            sign = sign if 2 * np.count_nonzero(sign) > len(sign) or (table.has("sign") and sign.any()) else None
+            sign = sign if 2 * np.count_nonzero(sign) > len(sign) or table.has("sign") else None
     elif weight is not None and not unweighted(weight):
         raise file.error(None, "its edges have no attributes. Leave out --weight.")
+    if sign is not None:
+        notes.append("Edges are directed, as they have signs.")
+    elif arrows:
+        notes.append("Edges have no signs, so they are undirected unless you give --directed.")
     isolated = [gene for gene in genes[~other] if gene is not None]
     return edge_list(
         file, (source, genes), (target, genes), tally, values, sign, isolated, directed=sign is not None, notes=notes

@@ -36,4 +36,7 @@ def read(file: File, *, weight: str | int | None = None) -> EdgeList:
     edges = list(root.iter("edge"))
     ends = [(edge.get("source"), edge.get("target")) for edge in edges]
     notes = [f'Genes come from the attribute "{label}".'] if label else []
-    return from_graph(file, nodes, ends, pd.DataFrame([defaults | attributes(edge) for edge in edges]), weight, notes)
+    arrows = any(graph.get("edgedefault") == "directed" for graph in root.iter("graph"))
+    arrows |= any(edge.get("directed") == "true" for edge in edges)
+    about_edges = pd.DataFrame([defaults | attributes(edge) for edge in edges])
+    return from_graph(file, nodes, ends, about_edges, weight, notes, arrows)

@@ -11,7 +11,7 @@ from interloom.loaders.tally import Tally
 from interloom.model.network import EdgeList
 
 _KNOWN = ("source", "target", "is_directed", "is_stimulation", "is_inhibition")
-_TRUE = r"1([.,]0+)?|true|yes|wahr"
+_TRUE = r"1([.,]0+)?(e\+00)?|true|yes|wahr"
 
 
 def recognises(file: File) -> bool:

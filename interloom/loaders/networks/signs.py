@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-_UP = re.compile(r"\+|\+?1(\.0+)?|-[at]>|positive|(activat|stimulat|up-?regulat|induc|increas).*")
-_DOWN = re.compile(r"-|[-−]1(\.0+)?|-[at]\||negative|(inhibit|repress|down-?regulat|suppress|decreas).*")
+_UP = re.compile(r"\+|\+?1(\.0+)?(e\+00)?|-[at]>|positive|(activat|stimulat|up-?regulat|induc|increas).*")
+_DOWN = re.compile(r"-|[-−]1(\.0+)?(e\+00)?|-[at]\||negative|(inhibit|repress|down-?regulat|suppress|decreas).*")
 
 
 def signs(values: Iterable[object]) -> np.ndarray:

@@ -57,6 +57,9 @@ def read(
     if top > 1000:
         raise table.error(np.nanargmax(score), f"{top:g} is no STRING score. Use --input-format edges.")
     scale = 1000 if top > 1 else 1
+    if scale > 1 and (small := (score > 0) & (score < 1)).any():
+        problem = f"the score {score[small.argmax()]:g} runs from 0 to 1, and others reach {top:g}."
+        raise table.error(small.argmax(), f"{problem} Put them on one scale, or use --input-format edges.")
     if channels is not None:
         if weight is not None:
             raise InputError("Give --channels or --weight, not both.")
