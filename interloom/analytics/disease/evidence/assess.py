@@ -92,7 +92,7 @@ def conclude(modules: Sequence[Checks]) -> list[Evidence]:
     evidence = []
     for module, each in zip(modules, figures, strict=True):
         each |= {"verdict": _verdict(each), "tested_with": len(modules)}
-        if not recovers(each):
+        if each["verdict"] == NO_MODULE or not recovers(each):
             each.pop("suggested_size", None)
         sentences = describe(each)
         del each["seeds"], each["size"]

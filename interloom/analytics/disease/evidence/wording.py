@@ -113,7 +113,7 @@ def _rewiring(figures: Figures) -> list[Finding]:
 
 def _stability(figures: Figures) -> list[Finding]:
     stable, size = figures["stable_genes"], figures["size"]
-    failed = stable < size / 4
+    failed = stable < size / 10
     text = (
         f"{'Only ' if failed else ''}{stable:,} of the {counted(size, 'added gene')} stay at least {STABLE:.0%} of the "
         "time when seeds are left out."
