@@ -203,8 +203,9 @@ def _workbook(data: bytes, name: str) -> File:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names]
+        sheets = [sheet for sheet in sheets if sheet.height]
     except CalamineError as error:
         raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or text.") from None
     if not sheets:
