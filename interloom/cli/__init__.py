@@ -33,7 +33,7 @@ class _Commands(click.Group):
         if not self.prefix and cmd_name in _GROUPS:
             return _Commands(cmd_name, f"{cmd_name} ", help=_GROUPS[cmd_name])
         found = COMMANDS.get(self.prefix + cmd_name)
-        return found and _click_command(found)
+        return _click_command(found) if found else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if not args[0].startswith("-") and not ctx.resilient_parsing and args[0] not in self.list_commands(ctx):

@@ -12,7 +12,7 @@ def read_gene_property(store: Store, key: str) -> pd.Series:
         cypher = (
             "MATCH (g:Gene) WHERE g.id IS NOT NULL AND g[$key] IS NOT NULL RETURN collect([toString(g.id), g[$key]])"
         )
-        rows = next(iter(store.rows(cypher, key=key)), [[]])[0]
+        rows = [pair for (pairs,) in store.rows(cypher, key=key) for pair in pairs]
         return pd.DataFrame(rows, columns=["gene", "value"]).set_index("gene")["value"].sort_index()
 
     return store.read(read, None, ("property", key))

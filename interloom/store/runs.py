@@ -36,7 +36,8 @@ def get_run(store: Store, name: str) -> Run:
 def _run_of(node: dict[str, Any]) -> Run:
     values: dict[str, Any] = {field.name: node.get(field.name) for field in fields(Run)}
     values |= {key: json.loads(node[key]) for key in _AS_JSON}
-    return Run(**values | {"inputs": [Input(*each) for each in values["inputs"]], "owned": Owned(**values["owned"])})
+    values |= {"inputs": [Input(*each) for each in values["inputs"]], "owned": Owned(**values["owned"])}
+    return Run(**values)
 
 
 def to_json(value: object) -> str:

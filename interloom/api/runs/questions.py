@@ -54,14 +54,10 @@ def _untyped(cypher: str, key: str, value: Any) -> Any:
     """What was typed, as JSON if it is that. Ids are text, so a number that is compared with one stays text."""
     if not isinstance(value, Typed):
         return value
-    name = rf"\${re.escape(key)}\b"
-    is_id = re.search(
-        rf"\b({_TEXT_KEYS})\s*(:|=|<>|\bIN\b)\s*{name}|{name}\s*(=|<>|\bIN\b)\s*\w+\.({_TEXT_KEYS})\b", cypher, re.I
-    )
+    name, text, operator = rf"\${re.escape(key)}\b", rf"\b({_TEXT_KEYS})\b", r"\s*(:|=|<>|\bIN\b)\s*"
+    as_text = str if re.search(rf"{text}{operator}{name}|{name}{operator}\w+\.{text}", cypher, re.I) else None
     try:
-        return json.loads(
-            value, parse_constant=str, **dict.fromkeys(("parse_int", "parse_float") if is_id else (), str)
-        )  # type: ignore[arg-type]
+        return json.loads(value, parse_constant=str, parse_int=as_text, parse_float=as_text)
     except ValueError:
         return str(value)
 

@@ -43,7 +43,8 @@ def read_steps(source: Any) -> list[Step]:
         stray = f'"{next(iter(content))}" stands outside any step. ' if content else ""
         raise file.error(None, f'{stray}Begin each step with [[step]] and command = "…".')
     steps: list[Step] = []
-    problems, written = [], set()
+    written: set[Path] = set()
+    problems = []
     for number, entry in enumerate(entries, 1):
         place = f"{file.name}, step {number}"
         try:
