@@ -101,7 +101,7 @@ class Study:
     def resolve(self, ids: Iterable[str]) -> np.ndarray:
         """The gene that each id names, for ids that are only looked up, such as seeds."""
         asked = list(ids)
-        genes = read_genes(self.store).resolve(asked)
+        genes = read_genes(self.store).look_up(asked)
         self.resolved.update(zip(asked, genes, strict=True))
         return genes
 
