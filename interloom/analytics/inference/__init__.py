@@ -1,0 +1,1 @@
+"""Directed networks from perturbed time courses and pathways (Carlin et al. 2017)."""

@@ -1,0 +1,1 @@
+"""Tests and curve fits for measurements over time."""
