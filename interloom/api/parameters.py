@@ -27,6 +27,8 @@ class Option:
     most: float | None = None
     flags: tuple[str, ...] = ()
     """In place of ``--the-name``."""
+    values: tuple[str, ...] = ()
+    """What follows the flag, for a sequence that is given in one go."""
     role: Literal["source", "seeds", "output"] | None = None
     default: Any = None
     """For a key of a ``TypedDict``, which cannot have one of its own."""

@@ -111,7 +111,9 @@ def _click_parameter(parameter: Parameter) -> click.Parameter:
         settings = {"metavar": "KEY=VALUE", "callback": _pairs}
     elif parameter.option.role:
         settings["metavar"] = "FILE"
-    multiple = parameter.many or parameter.mapping
+    if values := parameter.option.values:
+        settings |= {"nargs": len(values), "metavar": " ".join(values)}
+    multiple = (parameter.many and not values) or parameter.mapping
     shown = bool(settings.get("default")) or (settings.get("default") == 0 and kinds != (bool,))
     return click.Option(
         [*flags, parameter.name], multiple=multiple, help=parameter.help, show_default=shown, **settings

@@ -38,7 +38,7 @@ class CountModel:
 
     def spread(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
         """Values of the genes with reads, as rows for all genes."""
-        whole = np.full((len(self.seen), *values.shape[1:]), fill)
+        whole = np.full((len(self.seen), *values.shape[1:]), fill, dtype=float)
         whole[self.seen] = values
         return whole
 

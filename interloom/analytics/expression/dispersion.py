@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib.resources import as_file, files
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from interloom.analytics.expression.negative_binomial import (
     fit_dispersion,
     fit_glm,
 )
-from interloom.analytics.expression.smooth import local_quadratic
+from interloom.analytics.expression.smooth import local_quadratic, loess
 from interloom.model.errors import InputError
 
 
@@ -106,25 +107,21 @@ def _hyperbola(level: np.ndarray, own: np.ndarray) -> Callable[[np.ndarray], np.
 def _local(level: np.ndarray, own: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     x = np.log(level)
     knots = np.linspace(x.min(), x.max(), 60)
-    curve = local_quadratic(x, np.log(own), knots, 0.7, level)
+    curve = local_quadratic(x, np.log(own), knots, 0.7, level)[0]
     return lambda mean: np.exp(np.interp(np.log(mean), knots, curve))
 
 
 def _matching_variance(residuals: np.ndarray, freedom: int) -> float:
     """With few degrees of freedom, the v for which ln(χ²/df) + N(0, v) is nearest to the residuals' histogram.
 
-    The distribution is integrated, where DESeq2 draws from it.
+    The histograms to compare with are tabulated by scripts/dispersion_null.R.
     """
-    edges = np.linspace(-10, 10, 41)
-    observed = np.histogram(residuals, edges, density=True)[0]
-    nodes = np.linspace(-25, 5, 301)
-    mass = np.diff(special.chdtr(freedom, freedom * np.exp(nodes)))
-    variances = np.linspace(0, 8, 200)
-    gaps = edges[:, None] - (nodes[1:] + nodes[:-1]) / 2
-    expected = np.diff([special.ndtr(gaps / np.sqrt(v + 1e-12)) @ mass for v in variances], axis=1)
-    expected *= 2 / expected.sum(axis=1, keepdims=True)
-    least = min(observed[observed > 0].min(), 2e-4)  # the density of one draw in 10,000
+    with as_file(files(__package__) / "dispersion_null.tsv.gz") as path:
+        drawn = np.loadtxt(path).reshape(3, 200, 40)[freedom - 1]
+    expected = drawn / drawn.sum(axis=1, keepdims=True)
+    observed = np.histogram(residuals, 40, (-10, 10))[0]
+    observed = observed / observed.sum()
+    least = np.minimum(observed[observed > 0].min(), np.where(drawn > 0, expected, 1).min(axis=1, keepdims=True))
     divergence = (observed * np.log((observed + least) / (expected + least))).sum(axis=1)
     fine = np.linspace(0, 8, 1000)
-    near = fine[np.abs(fine - variances[divergence.argmin()]) < 0.5]
-    return float(near[local_quadratic(variances, divergence, near, 0.2).argmin()])
+    return float(fine[loess(np.linspace(0, 8, 200), divergence, fine, 0.2).argmin()])

@@ -90,7 +90,7 @@ def _chunk(design: np.ndarray) -> int:
 
 @kernel
 def _information(rows: np.ndarray, weight: np.ndarray, ridge: np.ndarray, lower: np.ndarray) -> float:
-    """Put the Cholesky factor of X'WX + ridge into ``lower``, its diagonal inverted. Returns half the log determinant."""
+    """Put the Cholesky factor of X'WX + ridge into ``lower``, its diagonal inverted. Returns ½ ln det."""
     width = rows.shape[1]
     for i in range(width):
         for j in range(i):

@@ -19,7 +19,7 @@ def replicates(design: np.ndarray) -> np.ndarray:
 
 
 def cooks_ratio(counts: np.ndarray, factors: np.ndarray, design: np.ndarray, fit: Fit) -> np.ndarray:
-    """Each count's Cook's distance over the 99% quantile of F(p, m − p), with a dispersion that outliers cannot move."""
+    """Each count's Cook's distance over the 99% quantile of F(p, m − p), with a robust dispersion."""
     samples, width = design.shape
     normalised, cell = counts / factors, cells_of(design)[1]
     groups = [normalised[:, cell == at] for at in np.flatnonzero(np.bincount(cell) >= TO_JUDGE)]
