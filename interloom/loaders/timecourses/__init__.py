@@ -1,0 +1,1 @@
+"""Time courses in the shapes that people keep them in, and the files that go with network inference."""
