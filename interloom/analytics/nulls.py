@@ -159,14 +159,15 @@ def z_score(observed: np.ndarray | float, null: np.ndarray) -> np.ndarray:
     return (observed - null.mean(axis=-1)) / spread
 
 
-def benjamini_hochberg(pvalues: np.ndarray) -> np.ndarray:
+def benjamini_hochberg(pvalues: np.ndarray, tests: int | None = None) -> np.ndarray:
     """P-values adjusted for the false discovery rate. A NaN stays NaN and does not count as a test.
 
+    ``tests`` is their number where some with a p-value of 1 were left out.
     SciPy has this too, but importing ``scipy.stats`` takes longer than most commands.
     """
     pvalues = np.asarray(pvalues, dtype=np.float64)
-    tests = np.count_nonzero(~np.isnan(pvalues))
-    falling = np.argsort(pvalues)[:tests][::-1]
+    given = np.count_nonzero(~np.isnan(pvalues))
+    falling = np.argsort(pvalues)[:given][::-1]
     adjusted = np.full(len(pvalues), np.nan)
-    adjusted[falling] = np.minimum.accumulate(pvalues[falling] * tests / np.arange(tests, 0, -1))
-    return adjusted
+    adjusted[falling] = np.minimum.accumulate(pvalues[falling] * (tests or given) / np.arange(given, 0, -1))
+    return np.minimum(adjusted, 1)
