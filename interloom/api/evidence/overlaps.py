@@ -55,7 +55,7 @@ def overlaps(
         raise InputError("--padj, --min-lfc, --direction and --top pick genes of a contrast. Leave them out.")
     else:
         question = about_modules(study, module, part, network, background, match_degree)
-    collections = pathway_collections(study, pathways)
+    collections = placing.pathway_collections(study, pathways)
     study.parameters.update(min_size=min_size, max_size=max_size)
     noun = "module" if module else "listed"
     sets, lost = placing.usable(
@@ -105,14 +105,6 @@ def overlaps(
     nodes = catalogue.sets.rename(columns={"collection": "run"}).assign(label="Pathway")
     stored = Graph(relationships=placing.relationships("ENRICHED_FOR", sets, nodes, ends, table[_STORED]))
     return Result(table, summary + question.notes + lost, warnings, stats, graph=stored)
-
-
-def pathway_collections(study: Study, names: Sequence[str]) -> list[GeneSets]:
-    """The collections that ``--pathways`` names, each once, or the only one."""
-    named = [placing.whole(study, "Pathway", "pathways", name) for name in names or [None]]  # type: ignore[list-item]
-    by_name = {each.collection: each for each in named}
-    study.parameters["pathways"] = sorted(by_name)
-    return [by_name[name] for name in sorted(by_name)]
 
 
 def _tested(

@@ -4,7 +4,7 @@ They are kept in a frame with a row a set: the ``label``, ``run``, ``id`` and ``
 stored has only a name), the ``positions`` of its genes, and the ids that are ``missing`` from the network.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,14 @@ def whole(study: Study, label: str, option: str, name: str | None) -> GeneSets:
     sets = study.sets(label, name)
     study.parameters[option] = sets.collection
     return sets
+
+
+def pathway_collections(study: Study, names: Sequence[str]) -> list[GeneSets]:
+    """The collections that ``--pathways`` names, each once, or the only one."""
+    asked: Sequence[str | None] = names or [None]
+    by_name = {sets.collection: sets for sets in (whole(study, "Pathway", "pathways", name) for name in asked)}
+    study.parameters["pathways"] = sorted(by_name)
+    return [by_name[name] for name in sorted(by_name)]
 
 
 def modules(study: Study, name: str) -> GeneSets:
