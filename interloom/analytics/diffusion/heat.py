@@ -13,7 +13,9 @@ MAX_EXPONENT = 1e6
 """Time times the Laplacian's largest eigenvalue, at which the series has about 5,000 terms."""
 
 
-def heat(network: Network, inputs: np.ndarray, time: float = 0.1, normalised: bool = False) -> np.ndarray:
+def heat(
+    network: Network, inputs: np.ndarray, time: float = 0.1, normalised: bool = False, rough: bool = False
+) -> np.ndarray:
     """exp(−tL) y for each column y: where the heat y is after time t.
 
     L is D − A of the weighted network, which conserves heat, or I − D^(−½) A D^(−½) if ``normalised``. A gene without
@@ -23,12 +25,13 @@ def heat(network: Network, inputs: np.ndarray, time: float = 0.1, normalised: bo
     """
     coefficients = heat_series(network, time, normalised)
     if not normalised:
-        return _shifted_laplacian(network)[0].chebyshev(coefficients, inputs)
-    return _kept_if_alone(network, inputs, normalised_adjacency(network).chebyshev(coefficients, inputs))
+        return _shifted_laplacian(network)[0].chebyshev(coefficients, inputs, rough)
+    spread = normalised_adjacency(network).chebyshev(coefficients, inputs, rough)
+    return np.where(strength(network)[:, None] > 0, spread, inputs)
 
 
 def regularised_laplacian(
-    network: Network, inputs: np.ndarray, time: float = 1.0, normalised: bool = False
+    network: Network, inputs: np.ndarray, time: float = 1.0, normalised: bool = False, rough: bool = False
 ) -> np.ndarray:
     """(I + tL)⁻¹ y for each column y: the heat kernel averaged over exponentially distributed times of mean t.
 
@@ -36,9 +39,9 @@ def regularised_laplacian(
     """
     _check(time)
     if not normalised:
-        return solve_laplacian(network, inputs / time, 1 / time)
+        return solve_laplacian(network, inputs / time, 1 / time, rough)
     root = root_strength(network)[:, None]
-    return root * solve_laplacian(network, root * inputs / time, root[:, 0] ** 2 / time)
+    return root * solve_laplacian(network, root * inputs / time, root[:, 0] ** 2 / time, rough)
 
 
 def heat_series(network: Network, time: float, normalised: bool) -> np.ndarray:
@@ -61,12 +64,6 @@ def heat_series(network: Network, time: float, normalised: bool) -> np.ndarray:
 def _check(time: float) -> None:
     if not 0 < time < np.inf:
         raise InputError(f"The diffusion time is {time}. Choose a number above 0.")
-
-
-def _kept_if_alone(network: Network, inputs: np.ndarray, result: np.ndarray) -> np.ndarray:
-    alone = strength(network) == 0
-    result[alone] = inputs[alone]
-    return result
 
 
 @remembered

@@ -14,6 +14,9 @@ from interloom.model.network import Network
 BLOCK = 32
 """Columns that go through the network together: enough to fill vector registers, few enough to stay in cache."""
 
+ROUGH = 1e-7
+"""The tolerance of a rough result."""
+
 
 class Operator(NamedTuple):
     """A sparse matrix in compressed rows. Each column of a product is the same whichever columns are beside it."""
@@ -32,23 +35,30 @@ class Operator(NamedTuple):
         """Add the product with ``block`` to ``out``. Both are C-contiguous."""
         _add_product(self.indptr.view(f"u{self.indptr.itemsize}"), self.indices.view(np.uint32), self.data, block, out)
 
-    def chebyshev(self, coefficients: Sequence[float] | np.ndarray, block: np.ndarray) -> np.ndarray:
+    def chebyshev(
+        self, coefficients: Sequence[float] | np.ndarray, block: np.ndarray, rough: bool = False
+    ) -> np.ndarray:
         """Σ cₖ Tₖ(M) applied to ``block``, for a square matrix M with eigenvalues in [−1, 1].
 
         Any smooth function of M has such a series, and it costs one product a term (Clenshaw's recurrence).
+        ``rough`` works in single precision, about three times as fast.
         """
-        arrays = self.indptr.view(f"u{self.indptr.itemsize}"), self.indices.view(np.uint32), self.data
-        series, result = np.asarray(coefficients, np.float64), np.empty(block.shape, self.data.dtype)
+        dtype = np.float32 if rough else self.data.dtype
+        data, series = self.data.astype(dtype, copy=False), np.asarray(coefficients, dtype)
+        arrays = self.indptr.view(f"u{self.indptr.itemsize}"), self.indices.view(np.uint32), data
+        if rough:
+            series = series[: np.flatnonzero(abs(series) >= ROUGH * abs(series).max())[-1] + 1]
+        result = np.empty(block.shape, self.data.dtype)
 
         def columns(part: slice) -> None:
             width = part.stop - part.start
             if width <= 2:
                 for column in range(part.start, part.stop):
-                    room = np.zeros((3, len(block)))
+                    room = np.zeros((3, len(block)), dtype)
                     room[0] = block[:, column]
                     result[:, column] = _clenshaw(*arrays, series, *room)
             else:
-                inputs, newer, older = np.split(aligned_zeros(3 * len(block)), 3)
+                inputs, newer, older = np.split(aligned_zeros(3 * len(block), WIDTH, dtype), 3)
                 inputs[:, :width] = block[:, part]
                 result[:, part] = _clenshaw(*arrays, series, inputs, newer, older)[:, :width]
 

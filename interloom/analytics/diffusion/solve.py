@@ -3,7 +3,7 @@
 import numpy as np
 
 from interloom.analytics.compiled import kernel
-from interloom.analytics.diffusion.operator import strength
+from interloom.analytics.diffusion.operator import ROUGH, strength
 from interloom.analytics.parallel import map_chunks
 from interloom.analytics.topology.lanes import WIDTH, aligned_zeros, below, load, store, where, zero
 from interloom.analytics.topology.sweeps import unsigned
@@ -14,7 +14,9 @@ TOLERANCE = 1e-11
 MAX_STEPS = 20_000
 
 
-def solve_laplacian(network: Network, block: np.ndarray, leak: float | np.ndarray = 0.0) -> np.ndarray:
+def solve_laplacian(
+    network: Network, block: np.ndarray, leak: float | np.ndarray = 0.0, rough: bool = False
+) -> np.ndarray:
     """Solve (L + diag(leak)) x = y for each column y.
 
     Without a leak the network must be connected and each column must sum to 0; x is then known up to a constant.
@@ -27,7 +29,9 @@ def solve_laplacian(network: Network, block: np.ndarray, leak: float | np.ndarra
         x, residual, direction, image = np.split(aligned_zeros(4 * size), 4)
         width = part.stop - part.start
         residual[:, :width] = block[:, part]
-        if not _descend(indptr, indices, weights, diagonal, x, residual, direction, image):
+        if not _descend(
+            indptr, indices, weights, diagonal, x, residual, direction, image, ROUGH if rough else TOLERANCE
+        ):
             raise InputError(
                 f"The solver did not converge in {MAX_STEPS:,} steps: the network has very long chains or very "
                 "uneven weights. Use --unweighted, or work inside a --module."
@@ -48,6 +52,7 @@ def _descend(
     residual: np.ndarray,
     direction: np.ndarray,
     image: np.ndarray,
+    tolerance: float,
 ) -> bool:
     # The diagonal as preconditioner removes the hubs' large eigenvalues. A lane stops moving once it has converged,
     # so it does not depend on the lanes beside it.
@@ -55,7 +60,7 @@ def _descend(
     for gene in range(len(x)):
         store(direction, gene, load(residual, gene) * (1 / diagonal[gene]))
         error += load(residual, gene) * load(direction, gene)
-    goal = error * TOLERANCE**2
+    goal = error * tolerance**2
     for _ in range(MAX_STEPS):
         moving = below(goal, error)
         if not moving:

@@ -1,14 +1,14 @@
-"""Sixteen doubles as one value inside a kernel, so that sixteen sources or inputs share each visit to an edge.
+"""Sixteen numbers as one value inside a kernel, so that sixteen sources or inputs share each visit to an edge.
 
 numba vectorises a loop over a row, but stores the row after every step. These values stay in registers: LLVM maps
-them to whatever vector unit the processor has. A block is a C-contiguous float64 array of ``WIDTH`` columns; a
+them to whatever vector unit the processor has. A block is a C-contiguous float array of ``WIDTH`` columns; a
 one-dimensional array is a block of one lane, whose rows are plain numbers. A mask is an integer with a bit a lane.
 
 Compiled kernels do not notice a change to this file: delete their ``__pycache__`` after editing it.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,38 +19,53 @@ from numba.extending import intrinsic, models, overload, register_model
 
 WIDTH = 16
 
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
 
 
 class _Lanes(types.Type):
     """numba's name for the value."""
 
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
 
-_LANES = _Lanes("Lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+@register_model(_Lanes)
+def _model(manager: Any, kind: _Lanes) -> Any:
+    return models.PrimitiveModel(manager, kind, ir.VectorType(manager[kind.dtype].get_value_type(), WIDTH))
 
 
 def _operation(typer: Callable[..., Any]) -> Any:
     return intrinsic(typer)
 
 
+def _row(block: Any) -> Any:
+    return _Lanes(block.dtype) if block.ndim == 2 else block.dtype
+
+
+def _lanes_among(*kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, _Lanes)), None)
+
+
 def _shuffled(builder: Any, value: Any, lanes: range | list[int]) -> Any:
     return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(_INDEX, len(lanes)), list(lanes)))
 
 
-def _spread(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    """A number copied to every lane; lanes as they are."""
-    if kind == _LANES:
-        return value
-    number = context.cast(builder, value, kind, types.float64)
-    return _shuffled(builder, builder.insert_element(_VECTOR(ir.Undefined), number, _INDEX(0)), [0] * WIDTH)
+def _operands(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[Any]:
+    """The last two arguments as lanes: a number is copied to every lane."""
+    lanes = _lanes_among(*signature.args)
+    for kind, value in zip(signature.args[-2:], args[-2:], strict=True):
+        if kind != lanes:
+            number, empty = context.cast(builder, value, kind, lanes.dtype), context.get_constant_undef(lanes)
+            value = _shuffled(builder, builder.insert_element(empty, number, _INDEX(0)), [0] * WIDTH)
+        yield value
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    rows = builder.bitcast(data, _VECTOR.as_pointer()) if signature.args[0].ndim == 2 else data
-    return builder.gep(rows, [context.cast(builder, args[1], signature.args[1], types.intp)])
+    block, row = signature.args[:2]
+    data = context.make_array(block)(context, builder, args[0]).data
+    rows = builder.bitcast(data, context.get_value_type(_row(block)).as_pointer())
+    return builder.gep(rows, [context.cast(builder, args[1], row, types.intp)])
 
 
 @_operation
@@ -58,9 +73,9 @@ def load(_: Any, block: Any, row: Any) -> Any:
     """A row of a block."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=8)
+        return builder.load(_address(context, builder, signature, args), align=4)
 
-    return (_LANES if block.ndim == 2 else types.float64)(block, row), emit
+    return _row(block)(block, row), emit
 
 
 @_operation
@@ -68,16 +83,15 @@ def store(_: Any, block: Any, row: Any, value: Any) -> Any:
     """Overwrite a row of a block."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, signature, args), align=8)
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
 
-    return types.none(block, row, value), emit
+    return types.none(block, row, _row(block)), emit
 
 
 @_operation
 def zero(_: Any, block: Any) -> Any:
     """A row of zeros, as wide as the block."""
-    kind, value = (_LANES, _VECTOR(None)) if block.ndim == 2 else (types.float64, ir.DoubleType()(0))
-    return kind(block), lambda *_: value
+    return _row(block)(block), lambda context, *_: context.get_constant_null(_row(block))
 
 
 @_operation
@@ -85,13 +99,10 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """``chosen`` in the lanes of the mask and ``other`` in the rest. Either may be a number."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.trunc(context.cast(builder, args[0], mask, types.int64), ir.IntType(WIDTH))
-        flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
-        return builder.select(
-            flags, _spread(context, builder, chosen, args[1]), _spread(context, builder, other, args[2])
-        )
+        flags = builder.bitcast(builder.trunc(args[0], ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
+        return builder.select(flags, *_operands(context, builder, signature, args))
 
-    return _LANES(mask, chosen, other), emit
+    return _lanes_among(chosen, other)(types.int64, chosen, other), emit
 
 
 @_operation
@@ -99,8 +110,8 @@ def below(_: Any, left: Any, right: Any) -> Any:
     """The mask of the lanes where ``left < right``. Either may be a number."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sides = (_spread(context, builder, kind, value) for kind, value in zip(signature.args, args, strict=True))
-        return builder.zext(builder.bitcast(builder.fcmp_ordered("<", *sides), ir.IntType(WIDTH)), ir.IntType(64))
+        flags = builder.fcmp_ordered("<", *_operands(context, builder, signature, args))
+        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
 
     return types.int64(left, right), emit
 
@@ -115,7 +126,7 @@ def total(_: Any, value: Any) -> Any:
             rest = builder.fadd(_shuffled(builder, rest, range(half)), _shuffled(builder, rest, range(half, 2 * half)))
         return builder.extract_element(rest, _INDEX(0))
 
-    return types.float64(value), emit
+    return value.dtype(value), emit
 
 
 @_operation
@@ -133,13 +144,12 @@ def _arithmetic(instruction: str, *symbols: Any) -> None:
     @_operation
     def apply(_: Any, left: Any, right: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            sides = (_spread(context, builder, kind, value) for kind, value in zip(signature.args, args, strict=True))
-            return getattr(builder, instruction)(*sides)
+            return getattr(builder, instruction)(*_operands(context, builder, signature, args))
 
-        return _LANES(left, right), emit
+        return _lanes_among(left, right)(left, right), emit
 
     def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the lambda's signature, unannotated.
-        return (lambda left, right: apply(left, right)) if _LANES in (left, right) else None
+        return (lambda left, right: apply(left, right)) if _lanes_among(left, right) else None
 
     for symbol in symbols:
         overload(symbol)(choose)
