@@ -12,7 +12,9 @@ from interloom.model.result import Graph
 from interloom.model.run import Owned, Run
 from interloom.schema import EDGE_KEYS, GENE_KEYS
 from interloom.store.adding import adding_steps, plain_name
+from interloom.store.describing import forgetting_steps
 from interloom.store.journal import Change, Step
+from interloom.store.mappings import is_mapping
 from interloom.store.removing import attachments, removing_steps, unused_genes_step
 from interloom.store.runs import all_runs, get_run, record_step, table_steps, to_json
 from interloom.store.state import read_state
@@ -85,6 +87,8 @@ def saving(
         for network in other.owned.networks.keys() & run.owned.networks.keys():
             raise ConflictError(f'Run "{other.name}" has a network named "{network}". Choose another --name.')
     check_keys(store, run.name, run.owned.gene_keys, run.owned.edge_keys)
+    if old and is_mapping(old) and not is_mapping(run):
+        raise ConflictError(f'"{run.name}" is a mapping of genes. Drop it first, or choose another --name.')
     steps = chain(
         _clearing_steps(old, protect(store, old, force)) if old else (),
         adding_steps(run.name, graph),
@@ -104,8 +108,9 @@ def _ending_steps(name: str) -> list[Step]:
 
 def dropping(store: Store, name: str, force: bool) -> Change:
     run = get_run(store, name)
-    steps = chain(_clearing_steps(run, protect(store, run, force)), _ending_steps(name))
-    return Change(name, steps, _touched(name, run.owned), to_json([asdict(run.owned)]))
+    forgetting = forgetting_steps(store, name) if is_mapping(run) else []
+    steps = chain(_clearing_steps(run, protect(store, run, force)), forgetting, _ending_steps(name))
+    return Change(name, steps, None if is_mapping(run) else _touched(name, run.owned), to_json([asdict(run.owned)]))
 
 
 def abandon(store: Store, names: Collection[str]) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 from interloom.model.catalogue import Catalogue
 from interloom.store.genes import read_genes
 from interloom.store.journal import Step
-from interloom.store.mappings import catalogue_of, mapping_runs, read_mappings
+from interloom.store.mappings import catalogue_of, read_mappings
 from interloom.store.store import Store
 
 _EACH = "UNWIND $rows AS row MATCH (g:Gene {id: row[0]}) USING INDEX SEEK g:Gene(id) "
@@ -41,9 +41,7 @@ def row_steps(cypher: str, rows: list[Any], size: int = 10_000, /, **parameters:
 
 
 def forgetting_steps(store: Store, name: str) -> list[Step]:
-    """What dropping a run does to genes, if it is a mapping: they lose what only it said, and stay merged."""
-    if name not in {run.name for run in mapping_runs(store)}:
-        return []
+    """What dropping a mapping does to genes: they lose what only it said, and stay merged."""
     mappings = read_mappings(store)
     rest = catalogue_of({other: own for other, own in mappings.items() if other != name})
     clearing, setting = describing_steps(catalogue_of(mappings), rest, set(read_genes(store).gene_of.values()), {})

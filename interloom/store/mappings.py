@@ -27,10 +27,13 @@ def mapping_stats(mappings: Sequence[Mapping], position: int) -> dict[str, Any]:
     return {"mappings": [{"source": each.source, "format": each.format} for each in mappings], "position": position}
 
 
+def is_mapping(run: Run) -> bool:
+    return _TABLES.keys() <= set(run.owned.tables)
+
+
 def mapping_runs(store: Store) -> list[Run]:
     """In the order in which they resolve ids. A run that is replaced keeps its place."""
-    runs = [run for run in all_runs(store, ["Gene"]).values() if _TABLES.keys() <= set(run.owned.tables)]
-    return sorted(runs, key=lambda run: run.stats["position"])
+    return sorted(filter(is_mapping, all_runs(store, ["Gene"]).values()), key=lambda run: run.stats["position"])
 
 
 def read_mappings(store: Store) -> dict[str, list[Mapping]]:
