@@ -35,8 +35,8 @@ def test_the_p_value_counts_every_choice_of_targets(study, seed_sets):
 
 def test_finds_a_drug_in_the_module_and_no_random_one(study, seed_sets, drugs):
     hidden = study.network.positions(next(iter(study.hidden.genes_of.values())))
-    table = proximity(study.network, [np.append(hidden, seed_sets[0][:3]), *drugs], seed_sets[:1], draws=200)
-    assert table["z"][0] < -2 and table["padj"][0] < 0.05
+    table = proximity(study.network, [np.append(hidden, seed_sets[0][:8]), *drugs], seed_sets[:1], draws=200)
+    assert table["z"][0] < -3 and table["padj"][0] < 0.05
     assert (table["pvalue"][1:] <= 0.05).mean() <= 0.06 and (table["padj"][1:] > 0.05).all()
 
 

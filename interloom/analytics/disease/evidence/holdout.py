@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
+from scipy.special import gammaincc, xlogy
 
 from interloom.analytics.disease.evidence import STABLE
 from interloom.analytics.disease.ranking import Options, Ranking, Seeds, rank
@@ -71,15 +71,16 @@ def holdout(
     controls = _on_rewired(network, folds, method, depth, options, rng_seed)
     curves["rewired"] = controls.mean(axis=0)
 
-    # Curves are compared by their area up to `top`, which still tells them apart where both reach 100%.
-    area = {name: curve[:top].sum() for name, curve in curves.items()}
+    # Curves are compared by their area over log k, which favours the top and still differs where both reach 100%.
+    width = 1 / np.arange(1, depth + 1)
+    area = {name: (curve * width).sum() for name, curve in curves.items()}
     stability = _stability(network, seeds.genes, added, rankings)
     figures = {
         **{"recall" if name == "ranker" else f"recall_{name}": float(curve[top - 1]) for name, curve in curves.items()},
         "recall_k": top,
-        "recall_pvalue": _recall_pvalue(bins, folds, rankings, top, seeds.genes, loci),
+        "recall_pvalue": _recall_pvalue(bins, folds, rankings, depth, seeds.genes, loci),
         "beats_degree": bool(area["ranker"] > area["degree"]),
-        "beats_rewired": bool(area.get("network_only", area["ranker"]) > controls[:, :top].sum(axis=1).max()),
+        "beats_rewired": bool(area.get("network_only", area["ranker"]) > (controls * width).sum(axis=1).max()),
         "rewired_networks": len(controls),
         "stable_genes": int((stability >= STABLE).sum()),
         "suggested_size": knee(curves["ranker"]),
@@ -115,22 +116,26 @@ def _recall_pvalue(
     bins: np.ndarray,
     folds: Sequence[Fold],
     rankings: Sequence[Ranking],
-    top: int,
+    depth: int,
     seeds: np.ndarray,
     loci: np.ndarray | None,
 ) -> float:
-    """A binomial tail for the seeds recovered, at the rate for genes of their degrees.
+    """Fisher's combination of each held-out seed's quantile among the candidates of its degree.
 
     A locus counts as one seed. Seeds recover each other in pairs, so two of them count as one trial.
     """
     _, unit, sizes = np.unique(seeds if loci is None else loci[seeds], return_inverse=True, return_counts=True)
-    hits = expected = 0.0
+    total = 0.0
     for ranking, fold in zip(rankings, folds, strict=True):
-        share = 1 / sizes[unit[np.searchsorted(seeds, fold.held_out)]] / REPEATS
-        candidates, best = _candidates(bins, fold), ranking.genes[:top]
-        hits += share @ np.isin(fold.held_out, best)
-        expected += share @ (np.bincount(bins[best], minlength=len(candidates)) / candidates)[bins[fold.held_out]]
-    return float(betainc(hits / 2, (len(sizes) - hits) / 2 + 1, min(expected / len(sizes), 1))) if hits else 1.0
+        ranked, own = ranking.genes[:depth], bins[fold.held_out]
+        is_it = ranked == fold.held_out[:, None]
+        ahead = ((bins[ranked] == own[:, None]) & (is_it.cumsum(axis=1) == 0)).sum(axis=1)
+        peers = _candidates(bins, fold)[own]
+        # The mean of −ln u over the quantiles that the gene stands for: its own place, or all that are not ranked.
+        low, high = ahead / peers, np.where(is_it.any(axis=1), (ahead + 1) / peers, 1)
+        surprise = 1 - (xlogy(high, high) - xlogy(low, low)) / (high - low)
+        total += (surprise / sizes[unit[np.searchsorted(seeds, fold.held_out)]]).sum() / REPEATS
+    return float(gammaincc(len(sizes) / 2, total / 2))
 
 
 def _stability(network: Network, seeds: np.ndarray, added: np.ndarray, rankings: Sequence[Ranking]) -> np.ndarray:
