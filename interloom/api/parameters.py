@@ -30,6 +30,8 @@ class Option:
     values: tuple[str, ...] = ()
     """What follows the flag, for a sequence that is given in one go."""
     role: Literal["source", "seeds", "output"] | None = None
+    local: bool = False
+    """It reaches beyond the database, as an address does, so HTTP does not offer it."""
     default: Any = None
     """For a key of a ``TypedDict``, which cannot have one of its own."""
 
