@@ -6,11 +6,15 @@ from typing import Any
 import click
 
 from interloom.api.command import Command
-from interloom.api.database import COMMANDS, Database
+from interloom.api.database import COMMANDS as API_COMMANDS
+from interloom.api.database import Database
 from interloom.api.parameters import REQUIRED, Parameter, Typed
+from interloom.explorer.serving import serve
 from interloom.exporters.files import TABLE_FORMATS
 from interloom.model.errors import CancelledError, InterloomError, not_found
 from interloom.model.version import __version__
+
+COMMANDS = {**API_COMMANDS, serve.name: serve}
 
 _GROUPS = {
     "load": "Load a file: a network, genes, pathways, diseases, drugs or expression results.",
@@ -69,7 +73,7 @@ class _Failure(click.ClickException):
 def _click_command(command: Command[Any]) -> click.Command:
     own = {each.name for each in command.parameters}
     shared: list[click.Parameter] = []
-    if "output" not in own:
+    if "output" not in own and command is not serve:
         choice = click.Choice(TABLE_FORMATS, case_sensitive=False)
         shared = [
             click.Option(["--format", "_format"], type=choice, help="By default a readable table, or TSV if piped."),
@@ -80,7 +84,7 @@ def _click_command(command: Command[Any]) -> click.Command:
         from interloom.cli.terminal import run_and_show
 
         with Database(click.get_current_context().find_root().params["db"]) as database:
-            run_and_show(database, command.name, values, _format, _output)
+            run_and_show(database, command, values, _format, _output)
 
     return click.Command(
         command.name.split()[-1],

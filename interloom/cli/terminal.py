@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from interloom.api.command import Command
 from interloom.api.database import Database
 from interloom.exporters.files import table_format, writing
 from interloom.model.errors import InputError
@@ -53,8 +54,10 @@ class _Bars(_Lines):
 
 
 def run_and_show(
-    database: Database, command: str, values: Mapping[str, Any], kind: str | None, output: str | None
+    database: Database, command: Command[Any], values: Mapping[str, Any], kind: str | None, output: str | None
 ) -> None:
+    from interloom.api.runner import run_command
+
     if output is not None:
         by_extension = table_format(output)
         kind = kind or by_extension
@@ -62,7 +65,7 @@ def run_and_show(
         raise InputError("A workbook needs a file. Add -o FILE.xlsx.")
     watcher = _Bars() if sys.stderr.isatty() else _Lines()
     with watched_by(watcher):
-        result = database.run(command, values)
+        result = run_command(database, command, values)
 
     from interloom.exporters.tables import table_bytes
 

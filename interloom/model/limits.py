@@ -13,3 +13,6 @@ MAX_EDGES = 30_000_000
 
 MAX_KEY_LENGTH = 1_000
 """Characters in an id or a name. Neo4j cannot index a value above about 8 kB."""
+
+MAX_REQUEST_BYTES = 16 * 2**20
+"""The body of an HTTP request other than an upload."""

@@ -6,7 +6,7 @@ import sys
 import pandas as pd
 import pytest
 
-from interloom.api.database import COMMANDS
+from interloom.cli import COMMANDS
 
 QUICK = ("--method", "diamond", "--no-evidence")
 

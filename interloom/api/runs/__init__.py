@@ -1,6 +1,6 @@
 """Looking after what is stored, and asking questions of it."""
 
-from interloom.api.runs import batches, demos, listing, querying, serving
+from interloom.api.runs import batches, demos, listing, querying, reports, serving
 
 
 class Commands:
@@ -10,6 +10,7 @@ class Commands:
     ls = listing.ls
     info = listing.info
     drop = listing.drop
+    report = reports.report
     batch = batches.batch
     demo = demos.demo
     db_status = serving.status

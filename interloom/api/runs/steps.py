@@ -20,7 +20,7 @@ from interloom.model.errors import InputError, InterloomError, ProtectedError, c
 from interloom.model.progress import say
 from interloom.model.result import Result
 
-_NOT_STEPS = ("batch", "serve")
+_NOT_STEPS = {"batch"}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What the explorer's pages and the reports show, as plain values."""
