@@ -41,6 +41,7 @@ def snapshot(db):
 def launch(db, *words, batch=2000):
     """Start a command whose writes take many small steps."""
     program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "  # Background jobs ignore it.
         f"import interloom.store.journal as journal; journal.BATCH = {batch}; from interloom.cli import main; main()"
     )
     words = [sys.executable, "-c", program, "--db", *map(str, (db.target, *words))]

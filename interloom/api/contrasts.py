@@ -1,6 +1,6 @@
 """Storing a table of tested genes as a ``Contrast``."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,15 +15,22 @@ _STORED = ("log2fc", "stat", "pvalue", "padj", "mean")
 
 
 def contrast_result(
-    study: Study, table: pd.DataFrame, properties: Mapping[str, Any], taxon: int | None = None
+    study: Study,
+    table: pd.DataFrame,
+    properties: Mapping[str, Any],
+    taxon: int | None = None,
+    *,
+    species: str | int | None = None,
+    orthologs: Any = None,
+    extra: Sequence[str] = (),
 ) -> Result:
     """The result of a claimed run whose ``table`` has a row a ``gene``, by the ids of its source.
 
     The table keeps all its rows and columns; the graph gets a gene's strongest row. ``properties``, such as
-    ``numerator``, ``reference`` and ``method``, go on the node.
+    ``numerator``, ``reference`` and ``method``, go on the node, and ``extra`` columns on the relationships.
     """
-    joined = join(study, table["gene"], taxon)
-    rows = table[[key for key in _STORED if key in table]].assign(gene=joined.genes).dropna(subset="gene")
+    joined = join(study, table["gene"], taxon, species=species, orthologs=orthologs)
+    rows = table[[key for key in (*_STORED, *extra) if key in table]].assign(gene=joined.genes).dropna(subset="gene")
     kept = one_row_a_gene(rows)
     notes = joined.notes
     if len(kept) < len(rows):
@@ -36,4 +43,4 @@ def contrast_result(
         nodes=[Nodes("Contrast", node)],
         relationships=[Relationships("MEASURED_IN", GENE, End("Contrast"), measured)],
     )
-    return Result(table, notes, joined.warnings, graph=graph)
+    return Result(table, notes, joined.warnings, joined.stats, graph=graph)

@@ -25,7 +25,8 @@ def serve(
 ) -> Result:
     """Explore the database in a browser, and offer every command as a JSON API.
 
-    The printed link holds a random token, or the one in INTERLOOM_TOKEN. Whoever has it can read and change the database.
+    The printed link holds a random token, or the one in INTERLOOM_TOKEN. Whoever has it can read and change
+    the database.
 
     Args:
         port: By default 8765, or any free one if that is taken.

@@ -60,7 +60,7 @@ def _hops(linked: np.ndarray) -> np.ndarray:
 
 
 def _stress(linked: np.ndarray, hops: np.ndarray) -> np.ndarray:
-    """Stress majorisation from classical scaling. Genes that share partners are drawn closer, so that complexes show."""
+    """Stress majorisation from classical scaling. Genes that share partners are drawn closer, to show complexes."""
     closed = linked + np.eye(len(linked), dtype=np.float32)
     shared, degree = closed @ closed, closed.sum(axis=1)
     wanted = hops * (1 - 0.7 * shared / (degree[:, None] + degree - shared))

@@ -31,7 +31,7 @@ MEMBERSHIPS = {
     "Disease": Membership("ASSOCIATED_WITH", ("score",)),
     "Pathway": Membership("IN_PATHWAY", ()),
     "Drug": Membership("TARGETS", (), from_gene=False),
-    "Contrast": Membership("MEASURED_IN", ("log2fc", "stat", "pvalue", "padj")),
+    "Contrast": Membership("MEASURED_IN", ("log2fc", "stat", "pvalue", "padj", "mean")),
     "Module": Membership("IN_MODULE", ("rank", "seed")),
 }
 

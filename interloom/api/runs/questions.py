@@ -87,7 +87,7 @@ def _value(store: Store, parameter: QueryParameter, given: Any) -> Any:
         except ValueError:
             raise InputError(f'{name} is "{text}". Give a {"whole " * (kind == "int")}number.') from None
     if kind == "gene":
-        (gene,) = read_genes(store).resolve([clean_id(text) or text])
+        (gene,) = read_genes(store).look_up([clean_id(text) or text])
         if not store.rows("MATCH (g:Gene {id: $id}) RETURN 1", id=gene):
             raise NotFoundError(f'No gene is named "{text}". If it is another kind of id, run "interloom load genes".')
         return gene

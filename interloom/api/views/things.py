@@ -25,7 +25,7 @@ def overview(store: Store) -> dict[str, Any]:
 def gene_view(store: Store, name: str) -> dict[str, Any]:
     def read() -> dict[str, Any]:
         found = browsing.gene_properties(store, [name]) or browsing.gene_properties(
-            store, read_genes(store).resolve([name]).tolist()
+            store, read_genes(store).look_up([name]).tolist()
         )
         if not found:
             raise NotFoundError(f'No gene is named "{name}".')
