@@ -155,9 +155,11 @@ def find_sets(study: Study, name: str) -> tuple[str, GeneSets]:
 def memberships(study: Study, name: str) -> pd.DataFrame:
     """``set`` and ``gene`` of a stored partition, a gene once: from a run's groups, or else from a gene property."""
     run = all_runs(study.store).get(name)
+    if run and is_partition(run) and not run.stats["genes"]:
+        return pd.DataFrame({"set": [], "gene": []}, dtype=str)
     if run is None or not set(run.owned.labels) & set(SET_LABELS):
         values = study.gene_property(name)
-        if values.empty and not (run and is_partition(run)):
+        if values.empty:
             raise not_found("partition or gene property", name, study.collections("Module"))
         return pd.DataFrame({"set": values.astype(str).to_numpy(), "gene": values.index})
     members = find_sets(study, name)[1].members[["set", "gene"]]

@@ -40,7 +40,11 @@ def test_communities_are_written_as_modules_and_a_gene_property(karate, method, 
     assert list(map(set, stored["genes"])) == groups_of(result)
     assert stored["share"].sum() == pytest.approx(result.stats["modularity"])
     first = stored.iloc[0]
-    expected = len(first.genes), nx.density(graph.subgraph(first.genes)), nx.conductance(graph, first.genes, weight="weight")
+    expected = (
+        len(first.genes),
+        nx.density(graph.subgraph(first.genes)),
+        nx.conductance(graph, first.genes, weight="weight"),
+    )
     assert (first["size"], first.density, first.conductance) == pytest.approx(expected)
     assert "Community sizes" in (tmp_path / "figure.svg").read_text()
 
@@ -103,7 +107,9 @@ def test_modularity_of_a_users_own_property(karate):
 
 def test_partitions_are_compared_with_each_other_and_a_reference(karate, tmp_path):
     found = [karate.communities(method).table.sort_values("gene") for method in ("leiden", "mcl")]
-    karate.load_pathways(pd.DataFrame({"pathway": "c" + found[0]["community"].astype(str), "gene": found[0]["gene"]}), name="known")
+    karate.load_diseases(
+        pd.DataFrame({"disease": "c" + found[0]["community"].astype(str), "gene": found[0]["gene"]}), name="known"
+    )
     table = karate.compare(["leiden", "mcl"], reference="known", plot=tmp_path / "both.png").table
     assert table["ari"].tolist() == pytest.approx([1, adjusted_rand_score(*(each["community"] for each in found))])
     assert table.loc[0, ["recall", "accuracy", "mmr"]].tolist() == [1, 1, 1]
@@ -114,11 +120,10 @@ def test_partitions_are_compared_with_each_other_and_a_reference(karate, tmp_pat
 
 
 def test_disease_modules_are_compared_by_overlap_rank_and_verdict(loaded, tmp_path):
-    a, b = (
-        loaded.module(all=True, method=method, size=20, evidence=False, name=method).table for method in ("diamond", "rwr")
-    )
+    a, b = (loaded.module(all=True, method=method, size=20, name=method).table for method in ("diamond", "rwr"))
     loaded.query(
-        "MATCH (m:Module) SET m.verdict = CASE WHEN m.run = 'rwr' AND m.name ENDS WITH '1' THEN 'weak' ELSE 'module' END",
+        "MATCH (m:Module) "
+        "SET m.verdict = CASE WHEN m.run = 'rwr' AND m.name ENDS WITH '1' THEN 'weak' ELSE 'module' END",
         write=True,
     )
     result = loaded.compare(["diamond", "rwr"], plot=tmp_path / "modules.png")
