@@ -31,11 +31,11 @@ class Drawn:
     def node_attributes(self) -> pd.DataFrame:
         """With a ``name``, which Cytoscape and igraph take for the label: the symbol, or else the id."""
         nodes, ids = self.nodes, self.nodes.iloc[:, 0]
-        if "symbol" in nodes:
-            label = nodes["symbol"].fillna(ids)
-            label = label.mask(label.duplicated(keep=False) & (label != ids), label + " (" + ids + ")")
-            nodes = nodes.rename(columns={"name": "description"}).assign(name=label)
-        return plain(nodes if "name" in nodes else nodes.assign(name=ids))
+        label = nodes["symbol"].fillna(ids) if "symbol" in nodes else ids
+        label = label.mask(label.duplicated(keep=False) & (label != ids), label + " (" + ids + ")")
+        if "kind" in nodes and ids.name == "node":
+            label = nodes["label"].fillna("")  # a pathway's own, which may repeat
+        return plain(nodes.rename(columns={"name": "description"}).assign(name=label))
 
     def edge_attributes(self) -> pd.DataFrame:
         return plain(self.edges.drop(columns=["source", "target"]))

@@ -210,11 +210,12 @@ def _workbook(data: bytes, name: str) -> File:
         raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or text.") from None
     if not sheets:
         return File(name)
-    sheet = max(sheets, key=lambda sheet: sheet.height)
+    # Papers put a legend before the table. An export starts with its main sheet, under one of these names.
+    sheet = sheets[0] if sheets[0].name in ("edges", "members", "table") else max(sheets, key=lambda each: each.height)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
         for row in sheet.to_python(skip_empty_area=False)
     )
-    notes = (f'Read "{sheet.name}", the longest of {len(sheets)} sheets.',) if len(sheets) > 1 else ()
+    notes = (f'Read "{sheet.name}", one of {len(sheets)} sheets.',) if len(sheets) > 1 else ()
     return File(name, text.getvalue().replace("\r", "").encode(), notes=notes)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -41,6 +41,36 @@ class EdgeList:
     def self_loops(self) -> int:
         codes = pd.factorize(self.genes)[0]
         return int((codes[self.source] == codes[self.target]).sum())
+
+    def renamed(self, genes: np.ndarray) -> EdgeList:
+        """With another id for each of ``genes``. Where that is None, the gene goes with its rows."""
+        named = pd.notna(genes)
+        if named.all():
+            return replace(self, genes=genes)
+        rows, position = named[self.source] & named[self.target], np.cumsum(named) - 1
+        weight, sign = (None if values is None else values[rows] for values in (self.weight, self.sign))
+        source, target = position[self.source[rows]], position[self.target[rows]]
+        return replace(self, genes=genes[named], source=source, target=target, weight=weight, sign=sign)
+
+    @classmethod
+    def joined(cls, parts: Sequence[EdgeList | Network]) -> EdgeList:
+        """The rows of all parts. It has weights, signs or a direction only if all have."""
+
+        def stacked(columns: list[np.ndarray | None]) -> np.ndarray | None:
+            there = [column for column in columns if column is not None]
+            return np.concatenate(there) if len(there) == len(columns) else None
+
+        starts = np.cumsum([0, *(len(part.genes) for part in parts[:-1])], dtype=np.int32)
+        directed = all(part.directed for part in parts)
+        signs = [np.zeros(len(part.source), np.int8) if part.sign is None else part.sign for part in parts]
+        return cls(
+            np.concatenate([part.genes for part in parts]),
+            np.concatenate([part.source + start for part, start in zip(parts, starts, strict=True)]),
+            np.concatenate([part.target + start for part, start in zip(parts, starts, strict=True)]),
+            stacked([part.weight for part in parts]),
+            np.concatenate(signs) if directed else None,
+            directed,
+        )
 
     def simplified(self, name: str = "") -> Network:
         """Drop loops but keep their genes, and merge repeats: the highest weight wins, and opposite signs give 0."""
@@ -149,6 +179,18 @@ class Network:
         weight, sign = (None if values is None else values[edges] for values in (self.weight, self.sign))
         source, target = position[self.source[edges]], position[self.target[edges]]
         return Network(self.genes[inside], source, target, weight, sign, self.directed, self.name)
+
+    @cached_property
+    def linked(self) -> np.ndarray:
+        """Whether each gene has an edge."""
+        found = np.zeros(self.n_genes, dtype=bool)
+        found[self.source] = found[self.target] = True
+        return found
+
+    def with_edges(self, keep: np.ndarray) -> Network:
+        """All genes, and the edges that a mask selects."""
+        weight, sign = (None if values is None else values[keep] for values in (self.weight, self.sign))
+        return replace(self, source=self.source[keep], target=self.target[keep], weight=weight, sign=sign)
 
     @cached_property
     def adjacency(self) -> Adjacency:

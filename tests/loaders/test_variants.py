@@ -10,7 +10,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from interloom.exporters.workbook import workbook
+from interloom.exporters.tables import workbook_bytes
 from interloom.loaders.genesets import read_gene_sets
 from interloom.loaders.networks import read_network
 from interloom.loaders.results import read_results
@@ -73,7 +73,7 @@ VARIANTS = {
     "bzip2": lambda text: bz2.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
     "zip": zipped,
-    "xlsx": lambda text: workbook({"Sheet1": frame(text)}),
+    "xlsx": lambda text: workbook_bytes({"Sheet1": frame(text)}),
     "data frame": frame,
 }
 

@@ -20,6 +20,7 @@ GENE_SET_FORMATS: dict[str, Method] = {
     "biopax": Method(f"{__name__}.biopax:read", "BioPAX Level 3 pathways, with their topology"),
     "gaf": Method(f"{__name__}.gaf:read", "Gene Ontology annotations"),
     "sif": Method(f"{__name__}.sif:read", "A pathway as SIF, extended SIF or PARADIGM's lines, with its topology"),
+    "hgnc": Method("interloom.loaders.mappings.families:read", "The gene groups of the HGNC complete set"),
     "diamond": Method(f"{__name__}.diamond:read", "A name, spaces, and Entrez ids joined by /"),
     "guney": Method(f"{__name__}.guney:read", "An empty field, a name, and an Entrez id a field"),
     "menche": Method(f"{__name__}.menche:read", "Diseases with their OMIM and GWAS genes"),
@@ -76,7 +77,7 @@ def read_gene_sets(
 
     options = {
         **{"set_column": set_column, "gene_column": gene_column, "score_column": score_column, "header": header},
-        **{"species": species, "ontology": ontology, "evidence": evidence, "set_names": set_names},
+        **{"ontology": ontology, "evidence": evidence},
         **{"max_pvalue": max_pvalue, "intergenic": intergenic, "exclude_mhc": exclude_mhc or None},
     }
     relations = None if hierarchy is None else read_relations(hierarchy)
@@ -92,7 +93,9 @@ def read_gene_sets(
         if input_format is None and set_column is not None and not takes(GENE_SET_FORMATS[name], "set_column"):
             name = "table"
         context = {"default_name": default_name or file.stem, "relations": relations, "kind": kind}
-        found = read_format(GENE_SET_FORMATS, name, file, options, **context)
+        found = read_format(GENE_SET_FORMATS, name, file, options, species=species, set_names=set_names, **context)
+        if set_names is not None and not takes(GENE_SET_FORMATS[name], "set_names"):
+            found.notes.append(f"The table of names was not needed for {file.name}.")
         if min_score is not None:
             found = at_least(file, found, min_score)
     return found if relations is None else with_hierarchy(found, relations)

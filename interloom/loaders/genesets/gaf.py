@@ -8,7 +8,7 @@ from interloom.loaders.files import File, Source
 from interloom.loaders.genesets.build import gene_sets, with_counts
 from interloom.loaders.genesets.evidence import keep_evidence
 from interloom.loaders.genesets.hierarchy import ancestors, propagated, with_hierarchy
-from interloom.loaders.genesets.obo import read_obo
+from interloom.loaders.genesets.obo import is_obo, read_obo
 from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import read_table
 from interloom.loaders.tally import Tally
@@ -32,7 +32,7 @@ def read(
     species: str | int | None = None,
     gene_column: str | int | None = None,
 ) -> GeneSets:
-    if b"\n[Term]\n" in file.data[:100_000]:
+    if is_obo(file):
         raise file.error(None, "it has terms and no genes. Give it as --ontology with a GAF file.")
     table = read_table(file, header=False, comment="!")
     tally, notes = Tally(len(table)), list(table.notes)

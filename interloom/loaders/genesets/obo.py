@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from interloom.loaders.files import Source, open_source
+from interloom.loaders.files import File, Source, open_source
 
 
 @dataclass
@@ -16,6 +16,10 @@ class Ontology:
     current: dict[str, str] = field(default_factory=dict)
     """The id in use for each alternative or replaced one."""
     obsolete: set[str] = field(default_factory=set)
+
+
+def is_obo(file: File) -> bool:
+    return b"\n[Term]\n" in b"\n" + file.data[:100_000]
 
 
 def read_obo(source: Source) -> Ontology:

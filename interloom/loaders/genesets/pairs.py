@@ -100,7 +100,7 @@ def read(
         rows["score"] = table.numbers(score)
         notes.append(f"Scores come from {table.label(score)}.")
     tally, taxon = Tally(len(table)), None
-    if species is not None or table.find(*_SPECIES) is not None:
+    if table.find(*_SPECIES) is not None:
         taxon = keep_species(file, tally, species, notes, taxa_of(*table.codes(table.column(None, *_SPECIES))))
     return gene_sets(file, rows[tally.keep], tally.dropped, notes=notes, taxon=taxon)
 

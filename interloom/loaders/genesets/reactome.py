@@ -16,7 +16,7 @@ from interloom.model.genesets import GeneSets
 _PATHWAY = re.compile(r"R-[A-Z]{3}-\d+")
 
 
-def _companion(table: Table) -> str | None:
+def companion(table: Table) -> str | None:
     """The option that takes this file, if it is Reactome's list of relations or of names."""
     if table.head and all(_PATHWAY.fullmatch(row[0]) for row in table.head):
         if table.width == 2 and _PATHWAY.fullmatch(table.head[0][1]):
@@ -29,7 +29,7 @@ def _companion(table: Table) -> str | None:
 def recognises(file: File) -> bool:
     table = read_table(file)
     mapping = table.width >= 6 and any(_PATHWAY.fullmatch(row[1]) and "://" in row[2] for row in table.head)
-    return mapping or _companion(table) is not None
+    return mapping or companion(table) is not None
 
 
 def read(
@@ -41,7 +41,7 @@ def read(
     relations: pd.DataFrame | None = None,
 ) -> GeneSets:
     table = read_table(file)
-    if option := _companion(table):
+    if option := companion(table):
         raise file.error(
             None, f"it has no genes. Give it as {option} with a file that does, such as NCBI2Reactome.txt."
         )

@@ -71,9 +71,15 @@ def read_network(
     plain = unweighted(weight)
     if plain and (min_score is not None or channels or not takes(NETWORK_FORMATS[name], "weight")):
         weight = None
-    options = {"weight": weight, "header": header, "costs": costs, "levels": levels, "channels": channels or None}
-    filters = {"species": species, "interactions": interactions}
-    edges = read_format(NETWORK_FORMATS, name, file, {**columns, **options, **filters}, directed=directed)
+    options: dict[str, object] = {
+        "weight": weight,
+        "header": header,
+        "costs": costs,
+        "levels": levels,
+        "channels": channels or None,
+    }
+    options |= {"interactions": interactions, **columns}
+    edges = read_format(NETWORK_FORMATS, name, file, options, directed=directed, species=species)
     if min_score is not None:
         edges = at_least(file, edges, min_score / 1000 if name == "string" and min_score > 1 else min_score)
     if plain:
