@@ -1,12 +1,34 @@
 """Prophetic Granger causality: what explains a probe better than its own past and future."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from interloom.analytics.inference import descent, lasso
 from interloom.analytics.parallel import map_chunks
+from interloom.model.errors import InputError
 
 SOLVERS = {"exact": (lasso.solve, 512), "descent": (descent.solve, descent.LANES)}
 """Each with the number of regressions that it takes at once."""
+
+MAX_PROBES, MAX_FEATURES = 2_000, 50_000
+_MOST_SAMPLES = 32
+# The descent takes about five microseconds for each sample and pair of features.
+_USUAL_WORK, _MOST_WORK = 2e7, 1e9
+
+
+def choose_solver(shapes: Sequence[tuple[int, ...]], asked: str | None) -> str:
+    """For contexts of these shapes: the descent, unless one of them would take it minutes."""
+    for times, probes, _ in shapes:
+        if probes > MAX_PROBES or times * probes > MAX_FEATURES:
+            raise InputError(
+                f"A context has {probes:,} probes at {times:,} times; the limits are {MAX_PROBES:,} probes and "
+                f"{MAX_FEATURES:,} for their product. Keep those of interest, such as a module's."
+            )
+    work = max(np.inf if n > _MOST_SAMPLES else (times * probes) ** 2 * n for times, probes, n in shapes)
+    if asked == "descent" and work > _MOST_WORK:
+        raise InputError("There are too many probes, times or perturbations for the descent. Give --solver exact.")
+    return asked or ("descent" if work <= _USUAL_WORK else "exact")
 
 
 def prophetic_granger(cube: np.ndarray, solver: str = "exact") -> np.ndarray:

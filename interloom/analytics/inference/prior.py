@@ -18,18 +18,18 @@ HEAT_TIME = 0.1
 def pathway_heat(topology: Topology, genes: Sequence[str], order: Sequence[str]) -> pd.DataFrame:
     """exp(−0.1·L) between each two of ``genes`` that share a pathway, unless no heat passes between any two in it.
 
-    A row has the pathway's place in ``order`` and its ``size`` in nodes, the genes' positions ``a`` and ``b`` (both
-    ways round) and the ``heat``. L covers all nodes of the undirected pathway; a self-loop adds 2 to its diagonal.
+    A row has the pathway's place in ``order``, the genes' positions ``a`` and ``b`` (both ways round) and the
+    ``heat``. L covers all nodes of the undirected pathway; a self-loop adds 2 to its diagonal.
     """
-    columns = ["pathway", "size", "a", "b", "heat"]
+    columns = ["pathway", "a", "b", "heat"]
     blocks = [np.stack(np.broadcast_arrays(*block), axis=1) for block in _blocks(topology, genes, order)]
-    rows = pd.DataFrame(np.concatenate([np.empty((0, 5)), *blocks]), columns=columns)
-    return rows.astype(dict.fromkeys(columns[:4], int))
+    rows = pd.DataFrame(np.concatenate([np.empty((0, 4)), *blocks]), columns=columns)
+    return rows.astype(dict.fromkeys(columns[:3], int))
 
 
 def _blocks(
     topology: Topology, genes: Sequence[str], order: Sequence[str]
-) -> Iterator[tuple[int, int, np.ndarray, np.ndarray, np.ndarray]]:
+) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
     nodes, edges = topology.nodes, topology.edges
     index = pd.MultiIndex.from_frame(nodes[["set", "id"]])
     ends = np.stack([index.get_indexer(pd.MultiIndex.from_frame(edges[["set", end]])) for end in ("source", "target")])
@@ -51,22 +51,24 @@ def _blocks(
         heat = copies.T @ spread
         a, b = np.nonzero(~np.eye(len(present), dtype=bool))
         if (heat := np.maximum(heat + heat.T, 0)[a, b] / 2).any():
-            yield place, len(used), present[a], present[b], heat
+            yield place, present[a], present[b], heat
 
 
 def combine(heat: pd.DataFrame, genes: int, rule: str) -> np.ndarray:
-    """One value for each pair of genes from those of the pathways that they share. Only ``last`` depends on order."""
-    if rule == "last":
-        heat = heat.sort_values("pathway", kind="stable")
-    elif rule in ("smallest", "largest"):
-        heat = heat[heat["size"] == heat.groupby(["a", "b"])["size"].transform("min" if rule == "smallest" else "max")]
-        rule = "mean"
-    if rule != "last":
-        heat = heat.sort_values("heat")  # Sums then round alike in any order of pathways.
-    pairs = heat.groupby(["a", "b"])["heat"].agg(rule).reset_index()
+    """One value for each pair of genes from those of the pathways that they share. Only ``last`` depends on order.
+
+    ``balanced`` is √(S/√(sᵢsⱼ)), with S the sum and s its row totals: the totals discount proteins that many pathways
+    draw, and the root lets pairs two steps apart count.
+    """
+    # In order of size, a sum rounds alike however the pathways are named.
+    heat = heat.sort_values("pathway" if rule == "last" else "heat", kind="stable")
+    pairs = heat.groupby(["a", "b"])["heat"].agg("sum" if rule == "balanced" else rule).reset_index()
     matrix = np.zeros((genes, genes))
     matrix[pairs["a"], pairs["b"]] = pairs["heat"]
-    return matrix
+    if rule != "balanced":
+        return matrix
+    totals = np.where(matrix.any(axis=1), matrix.sum(axis=1), 1)
+    return np.sqrt(matrix / np.sqrt(np.outer(totals, totals)))
 
 
 def between_probes(matrix: np.ndarray, detects: np.ndarray) -> np.ndarray:

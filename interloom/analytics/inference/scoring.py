@@ -1,6 +1,7 @@
 """Combining score matrices, and judging them against a gold standard as the HPN-DREAM challenge did."""
 
 import numpy as np
+import pandas as pd
 
 
 def scaled(scores: np.ndarray) -> np.ndarray:
@@ -28,3 +29,20 @@ def auroc(scores: np.ndarray, true: np.ndarray) -> float:
     false = np.sort(scores[~true])
     below = np.searchsorted(false, scores[true], "left") + np.searchsorted(false, scores[true], "right")
     return float(below.mean() / (2 * len(false)))
+
+
+def score_descendants(scores: pd.DataFrame, true: pd.Series, source: str) -> float:
+    """The AUROC of the source's row of the closure, among the probes that ``true`` knows, the source included."""
+    kept = scores.index[scores.index.isin(true.index) | (scores.index == source)]
+    if source not in kept:
+        return np.nan
+    reach = pd.Series(closure(scores.loc[kept, kept].to_numpy())[kept.get_loc(source)], kept)
+    judged = kept.intersection(true.index)
+    return auroc(reach[judged].to_numpy(), true[judged].to_numpy() > 0)
+
+
+def score_edges(scores: pd.DataFrame, true: pd.DataFrame) -> float:
+    """The AUROC over the ordered pairs of different probes that ``true`` knows."""
+    flags = true.reindex(index=scores.index, columns=scores.columns).to_numpy()
+    judged = ~np.isnan(flags) & ~np.eye(len(scores), dtype=bool)
+    return auroc(scores.to_numpy()[judged], flags[judged] > 0)

@@ -10,8 +10,6 @@ from scipy.special import stdtr, stdtrit
 
 from interloom.model.errors import InputError
 
-FEWEST_WELLS = 10
-FEWEST_STRAINS = 6
 _FOLDS = 25
 
 
