@@ -32,7 +32,7 @@ def plate_means(values: np.ndarray, plate: np.ndarray, plates: int) -> np.ndarra
 
 
 def estimate(values: np.ndarray, plate: np.ndarray, plates: int, shrinkage: float | None = None) -> Reference:
-    """Σ of the residuals, drawn towards a multiple of the identity: by default as far as Ledoit and Wolf's rule says."""
+    """Σ of the residuals, drawn towards a multiple of the identity: by default by Ledoit and Wolf's rule."""
     wells = np.bincount(plate, minlength=plates)
     with np.errstate(invalid="ignore"):
         means = (plate == np.arange(plates)[:, None]) @ values / wells[:, None]

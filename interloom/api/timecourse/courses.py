@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from interloom.api.genes.joining import join
+from interloom.api.contrasts import contrast_result
 from interloom.loaders.timecourses.tables import read_time_courses
 from interloom.model.errors import InputError, counted, left_out, not_found, sample
-from interloom.model.measurements import one_row_a_gene
-from interloom.model.result import GENE, End, Graph, Nodes, Relationships, Result
+from interloom.model.result import Result
 from interloom.model.timecourses import TimeCourses
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 PANELS = 12
 SUBJECTS = re.compile(r"(?i)(?:individual|subject|patient|donor|animal|mouse)[ _]?(?:id)?")
 _REPLICATES = re.compile(r"(?i)(?:bio|tech)?[ _]?(?:replicate|rep|batch|lane|run)[ _]?(?:id)?")
-_LARGEST_LOG = 100
+_LARGEST_LOG = 50
 _FEWEST_TO_NORMALISE = 50
 
 
@@ -139,19 +138,14 @@ def as_contrasts(
     properties: Mapping[str, Any],
     species: str | None,
 ) -> Result:
-    """A result with a ``Contrast`` for each part, by condition. A part's columns go on ``MEASURED_IN``."""
-    rows = pd.concat(parts, names=["end"]).reset_index(level=0)
-    joined = join(study, rows["gene"])
-    names = {part: study.name if len(parts) == 1 else f"{study.name}_{part}" for part in parts}
-    rows = rows.assign(gene=joined.genes, end=rows["end"].map(names))
-    kept = pd.concat([one_row_a_gene(rows[rows["end"] == name]) for name in names.values()], ignore_index=True)
-    notes = joined.notes
-    if shared := len(rows) - len(kept):
-        notes = [*notes, f"The graph leaves out {counted(shared, 'row')} whose gene has a stronger one."]
-    nodes = [{**properties, "id": name, "name": name, "condition": part or None} for part, name in names.items()]
-    graph = Graph(
-        joined.rows,
-        nodes=[Nodes("Contrast", pd.DataFrame(nodes).dropna(axis=1, how="all"))],
-        relationships=[Relationships("MEASURED_IN", GENE, End("Contrast"), kept.rename(columns={"gene": "start"}))],
-    )
-    return Result(table, notes, joined.warnings, graph=graph)
+    """A result with a ``Contrast`` for each part, by condition. Parts share their genes; all columns are kept."""
+    nodes, measured = [], []
+    for part, rows in parts.items():
+        extra = rows.columns.difference(["gene", "log2fc", "stat", "pvalue", "padj", "mean"]).tolist()
+        result = contrast_result(study, rows, properties, species=species, extra=extra)
+        name = study.name if len(parts) == 1 else f"{study.name}_{part}"
+        nodes.append(result.graph.nodes[0].rows.assign(id=name, name=name, condition=part or None))
+        measured.append(result.graph.relationships[0].rows.assign(end=name))
+    result.graph.nodes = [replace(result.graph.nodes[0], rows=pd.concat(nodes, ignore_index=True))]
+    result.graph.relationships = [replace(result.graph.relationships[0], rows=pd.concat(measured, ignore_index=True))]
+    return replace(result, table=table, summary=[*result.summary], warnings=[*result.warnings], stats={**result.stats})

@@ -80,7 +80,7 @@ def infer(
 
     matrices = list(map_chunks(score, len(contexts), 1, "Inferring networks"))
     targets = targets[targets["antibody"].isin(data.probes)]
-    joined = join(study, targets["gene"])
+    joined = join(study, targets["gene"], species=options.get("species"))
     targets = targets.assign(gene=joined.genes).drop_duplicates()
     edges, networks, rows = {}, [], []
     for one, scores, network_name in zip(contexts, matrices, inputs.network_names(name, contexts), strict=True):
@@ -104,7 +104,7 @@ def infer(
     warnings = [*data.warnings, *joined.warnings]
     if prior is None:
         warnings.append("There is no prior, and the regression alone is little better than chance. See --pathways.")
-    stats = {"contexts": len(rows), "solver": chosen, "combine": prior and prior.rule}
+    stats = {**joined.stats, "contexts": len(rows), "solver": chosen, "combine": prior and prior.rule}
     result = Result(table, summary, warnings, stats, {"contexts": overview}, Graph(joined.rows, networks))
     if truth:
         truth.report(result, overview, [scores["combined"] for scores in matrices])

@@ -25,7 +25,8 @@ _AMOUNT = rf"({_NUMBER})[ _]?({_UNIT})(?![a-z])"
 _LEAD = r"(?:time[ _.]?point|time|tp|t|x)[ _.=]?"
 _NAMED = rf"(days?|d|weeks?|wk|hours?|min)[ _.]?({_NUMBER})"
 _WITHIN = re.compile(
-    rf"(?<![a-z0-9])(?:(?:{_LEAD})?(?:(?<![a-z0-9])-)?(?:{_AMOUNT} ?)+|{_NAMED}|(?:time|tp|t)[ _.=]?{_NUMBER})(?![a-z0-9])"
+    rf"(?<![a-z0-9])(?:(?:{_LEAD})?(?:(?<![a-z0-9])-)?(?:{_AMOUNT} ?)+"
+    rf"|{_NAMED}|(?:time|tp|t)[ _.=]?{_NUMBER})(?![a-z0-9])"
 )
 _REPLICATE = re.compile(r"(?:^|[ _.-]+)(?:(?:replicate|rep|r)[ _.-]?)?\d+$|[ _.-]+[a-f]$", re.IGNORECASE)
 
