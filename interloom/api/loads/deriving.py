@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Literal, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
 from interloom.api.command import command
 from interloom.api.naming import slug
@@ -69,7 +69,7 @@ def derive(
         raise InputError("--min-support applies to a union. Leave it out.")
     if min_mean is not None and expressed_in is None:
         raise InputError("--min-mean needs --expressed-in.")
-    lists = {}
+    lists: dict[str, tuple[Any, bool]] = {}
     if genes is not None:
         lists["Keeping the listed genes"] = study.resolve(read_gene_list(genes).genes), True
     if without is not None:

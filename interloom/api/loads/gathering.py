@@ -182,7 +182,7 @@ class Subject:
 
     def _changes(self) -> pd.DataFrame:
         """The fold change and adjusted p-value in each other contrast."""
-        columns = {}
+        columns: dict[str, pd.Series] = {}
         for run in self.study.collections("Contrast"):
             found = self.study.sets("Contrast", run)
             for key, rows in found.members.groupby("set") if run != self.run.name else ():

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from interloom.api.study import Study
 
 
-@command("load expression")
+@command("load expression", figure="interloom.plots.loads:draw_expression")
 def load_expression(
     study: "Study",
     file: Source,
@@ -88,4 +88,6 @@ def load_expression(
         )
     lines += [*left_out(found.dropped), *found.notes, *result.summary]
     table = pd.DataFrame([{"contrast": name, **stats}])
-    return replace(result, table=table, summary=lines, stats=stats | {"left_out": found.dropped} | result.stats)
+    genes = study.with_symbols(measured.drop(columns="end").rename(columns={"start": "gene"}))
+    recorded = stats | properties | {"alpha": 0.05, "left_out": found.dropped} | result.stats
+    return replace(result, table=table, summary=lines, stats=recorded, tables={"genes": genes})

@@ -75,12 +75,15 @@ def test_drugs_point_at_their_targets(db):
     assert rows(db, "MATCH (d:Drug)-[:TARGETS]->(g) RETURN d.id, d.name, g.id") == [["DB00619", "imatinib", "ABL1"]]
 
 
-def test_the_numerator_is_unknown_unless_declared(db, data):
+def test_the_numerator_is_unknown_unless_declared(db, data, tmp_path):
     path = data / "formats/limma_voom_results.csv"
     about = "MATCH (c:Contrast) RETURN c.numerator IS NULL, c.method, c.cut"
     assert "numerator is unknown" in " ".join(db.load_expression(path, name="c").summary)
     assert rows(db, about) == [[True, "limma", True]]
-    db.load_expression(path, name="c", numerator="treated", reference="control", cut=False, replace=True)
+    db.load_expression(
+        path, name="c", numerator="treated", reference="control", cut=False, replace=True, plot=tmp_path / "c.svg"
+    )
+    assert "treated" in (tmp_path / "c.svg").read_text()
     assert rows(db, about) == [[False, "limma", False]]
     assert rows(db, "MATCH (:Gene {id: 'ENSG00000120129'})-[m:MEASURED_IN]->() RETURN m.log2fc") == [
         [-3.51169341301245]
