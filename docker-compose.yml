@@ -34,5 +34,19 @@ services:
       retries: 5
       start_period: 60s
 
+  # "docker compose logs explorer" shows the link, with its token.
+  explorer:
+    build: .
+    restart: unless-stopped
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    command: ["serve", "--host", "0.0.0.0", "--port", "8765"]
+    ports:
+      - "127.0.0.1:8765:8765"
+    environment:
+      INTERLOOM_DB: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+
 volumes:
   data:

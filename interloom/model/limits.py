@@ -16,3 +16,6 @@ MAX_KEY_LENGTH = 1_000
 
 MAX_REQUEST_BYTES = 16 * 2**20
 """The body of an HTTP request other than an upload."""
+
+MAX_BACKUP_BYTES = 32 * 2**30
+"""A backup after decompression; all of human STRING takes under 1 GB."""

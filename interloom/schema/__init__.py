@@ -38,6 +38,7 @@ MEMBERSHIPS = {
 _UNIQUE = [
     ("Store", "n.app"),
     ("Journal", "n.position"),
+    ("Restoring", "n._restoring"),
     ("Gene", "n.id"),
     ("Run", "n.name"),
     ("Table", "(n.run, n.id, n.part)"),

@@ -15,7 +15,7 @@ from interloom.store.adding import adding_steps, plain_name
 from interloom.store.describing import forgetting_steps
 from interloom.store.journal import Change, Step
 from interloom.store.mappings import is_mapping
-from interloom.store.removing import attachments, removing_steps, unused_genes_step
+from interloom.store.removing import attachments, removing_steps, unrestoring_steps, unused_genes_step
 from interloom.store.runs import all_runs, get_run, record_step, table_steps, to_json
 from interloom.store.state import read_state
 from interloom.store.store import Store
@@ -123,6 +123,6 @@ def abandon(store: Store, names: Collection[str]) -> str | None:
             raise
         undo = store.rows("MATCH (s:Store {app: 'interloom'}) RETURN s.undo")[0][0]
         removals = (removing_steps(name, Owned(**owned)) for owned in json.loads(undo or "[]"))
-        if store.attempt(Change(name, chain(*removals, _ending_steps(name)), None, undo), state):
+        if store.attempt(Change(name, chain(*removals, unrestoring_steps(), _ending_steps(name)), None, undo), state):
             return name
     return None

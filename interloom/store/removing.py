@@ -64,6 +64,11 @@ def removing_steps(run: str, owned: Owned) -> Iterator[Step]:
     yield _some(f"MATCH (n:Table) WHERE {_OURS}", "n", "DETACH DELETE n", 8, run=run)
 
 
+def unrestoring_steps() -> list[Step]:
+    """Remove what an unfinished restore has written."""
+    return [_some("MATCH (:Restoring)-[r]-()", "r", "DELETE r"), _some("MATCH (n:Restoring)", "n", "DELETE n", 1000)]
+
+
 def unused_genes_step() -> Step:
     """A gene goes when nothing refers to it: no relationship, and no score, note or label of anyone's."""
     match = (

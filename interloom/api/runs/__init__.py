@@ -16,3 +16,5 @@ class Commands:
     db_status = serving.status
     db_start = serving.start
     db_stop = serving.stop
+    db_backup = serving.backup
+    db_restore = serving.restore

@@ -9,7 +9,7 @@ from interloom.model.result import Result
 if TYPE_CHECKING:
     from interloom.api.study import Study
 
-FOLDER = "interloom-demo.db"
+FOLDER, REPORT = "interloom-demo.db", "interloom-demo.html"
 _CYPHER = (
     "MATCH (g:Gene)-[r:IN_MODULE]->(:Module {run: 'simulated_module'}) WHERE NOT r.seed "
     "RETURN r.rank AS rank, g.id AS gene, r.score AS score ORDER BY rank"
@@ -20,7 +20,7 @@ _CYPHER = (
 def demo(study: "Study") -> Result:
     """Find a disease module in a simulated study, and see how many planted genes come back.
 
-    Unless a database is named, it keeps its own in ./interloom-demo.db.
+    It writes the report ./interloom-demo.html. Unless a database is named, it keeps its own in ./interloom-demo.db.
     """
     from contextlib import nullcontext
     from shlex import quote
@@ -50,6 +50,7 @@ def demo(study: "Study") -> Result:
         )
         table = db.query(_CYPHER).table
         table["planted"] = table["gene"].isin(planted)
+        db.report("simulated_module", output=REPORT)
         here = f"interloom --db {quote(FOLDER if study.database.is_default else str(db.store.connection))}"
     recovered = int(table["planted"].sum())
     by_chance = len(planted) ** 2 / (network.n_genes - len(simulated.known.genes_of[disease]))
@@ -58,6 +59,6 @@ def demo(study: "Study") -> Result:
         f"Read back with: {_CYPHER}",
         f'{recovered} of the {len(planted)} planted genes held back from "{disease}" came back among the {len(table)} '
         f"added; chance would bring {by_chance:.1f}.",
-        f"See what is stored: {here} ls",
+        f"Open {REPORT} in a browser for the report, or explore with: {here} serve",
     ]
     return Result(table, summary, found.warnings, {"planted": len(planted), "recovered": recovered})

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from interloom.api.command import command
-from interloom.model.errors import InputError
+from interloom.api.parameters import Output, Source
+from interloom.model.errors import InputError, NotFoundError, counted
 from interloom.model.result import Result
 
 if TYPE_CHECKING:
@@ -76,3 +77,49 @@ def stop(study: "Study") -> Result:
     was_running = server.stop(folder)
     summary = "The database has stopped." if was_running else "The database was not running."
     return _fields({"status": "stopped", "folder": str(folder)}, [summary])
+
+
+def _moved(verb: str, manifest: dict[str, Any]) -> Result:
+    counts = {key: manifest[key] for key in ("nodes", "relationships")}
+    return _fields(
+        counts, [f"{verb} {counted(counts['nodes'], 'node')} and {counted(counts['relationships'], 'relationship')}."]
+    )
+
+
+@command("db backup", local=True)
+def backup(study: "Study", output: Output) -> Result:
+    """Write the whole database, with what you added in Cypher, as a zip of JSON.
+
+    Args:
+        output: The file to write.
+
+    Examples:
+        interloom db backup study.zip
+    """
+    from interloom.exporters.files import writing
+    from interloom.store.backups import write_backup
+
+    if not study.store.connection.exists:
+        raise NotFoundError(f"There is no database at {study.store.connection}. Give --db.")
+    with writing(output) as path:
+        return _moved("Backed up", write_backup(study.store, path))
+
+
+@command("db restore", local=True)
+def restore(study: "Study", file: Source) -> Result:
+    """Fill an empty database from a backup.
+
+    Args:
+        file: What "db backup" wrote.
+
+    Examples:
+        interloom --db copy.db db restore study.zip
+    """
+    from interloom.store.backups import restore_backup
+
+    if not isinstance(file, Path):
+        raise InputError("Give the path of a backup.")
+    manifest, problems = restore_backup(study.store, file)
+    result = _moved("Restored", manifest)
+    result.warnings += problems
+    return result

@@ -58,7 +58,8 @@ function dataTable({ columns, rows, total }, options = {}) {
       picked = row;
       draw();
       const line = body.querySelector(".picked");
-      const offset = line ? line.offsetTop - scroller.scrollTop : 50;
+      if (!line) return;
+      const offset = line.offsetTop - scroller.scrollTop;
       if (offset < 30 || offset > scroller.clientHeight - 30) scroller.scrollTop = line.offsetTop - 120;
     },
   });

@@ -1,0 +1,58 @@
+import json
+import zipfile
+
+import pytest
+
+from interloom.model.errors import ConflictError, InputError
+from tests.conftest import cleared
+from tests.faults import edges, snapshot
+
+OWN = """
+MATCH (g:Gene {id: 'G1'}) SET g:Validated, g.note = 'ü'
+CREATE (g)-[:`CITED ``BY` {on: date('2020-02-29'), odd: [0.0 / 0.0, 1.0, -1.0 / 0.0]}]->(p:`My paper` {
+  at: datetime('2021-06-01T12:00:00.123456789[Europe/Vienna]'), local: localdatetime('2021-06-01T12:00'),
+  times: [time('12:00+02:00')], noon: localtime('12:00'), took: duration('P1M2DT3.5S'), none: [],
+  place: point({longitude: 16.4, latitude: 48.2}), big: 9007199254740993, whole: 2.0})
+CREATE (p)-[:SELF]->(p), ()
+"""
+
+
+def test_a_study_moves_between_servers_with_what_users_added(shared_database, oldest, tmp_path):
+    source, target = cleared(shared_database), cleared(oldest)
+    source.load_network(edges(50, 300), name="n")
+    source.module(seeds=["G1", "G2"], method="degree", evidence=False, name="m")
+    source.query(OWN, write=True)
+    source.query("CREATE INDEX mine FOR (g:Gene) ON g.note", write=True)
+    try:
+        source.db_backup(file := tmp_path / "study.zip")
+        assert target.db_restore(file).warnings == []
+        assert snapshot(target) == snapshot(source)
+        assert "mine" in target.query("SHOW INDEXES").table["name"].tolist()
+        assert target.result("m").table.equals(source.result("m").table)
+        assert set(target.ls().table["status"]) == {"fresh"}
+        with pytest.raises(ConflictError, match="empty database"):
+            target.db_restore(file)
+    finally:
+        for each in source, target:
+            each.query("DROP INDEX mine IF EXISTS", write=True)
+
+
+def test_a_damaged_or_newer_backup_changes_nothing(shared_database, tmp_path):
+    db = cleared(shared_database)
+    db.load_network(edges(20, 50), name="n")
+    db.db_backup(whole := tmp_path / "whole.zip")
+    empty = snapshot(cleared(db))
+    with zipfile.ZipFile(whole) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    newer = json.dumps(json.loads(parts["manifest.json"]) | {"format": 99})
+    for change, message in [
+        ({"manifest.json": newer}, "newer Interloom"),
+        ({"relationships.jsonl": parts["relationships.jsonl"].partition(b"\n")[2]}, "less than its manifest"),
+        ({"nodes.jsonl": parts["nodes.jsonl"][:-20]}, "not a whole"),
+    ]:
+        with zipfile.ZipFile(bad := tmp_path / "bad.zip", "w") as archive:
+            for name, content in (parts | change).items():
+                archive.writestr(name, content)
+        with pytest.raises(InputError, match=message):
+            db.db_restore(bad)
+    assert snapshot(db) == empty
