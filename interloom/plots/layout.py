@@ -9,8 +9,7 @@ MAX_DRAWN = 1_500
 """Genes in a picture. A larger module's table is whole, and its picture has the best-ranked genes."""
 
 WIDTH, HEIGHT = 1000.0, 700.0
-_SHELF = 34.0
-"""The room for a gene that stands apart from the main component."""
+_LEAST_COLUMNS = 16
 _LABEL_ASPECT = 1.5
 
 
@@ -22,30 +21,21 @@ def points(genes: Sequence[str], edges: Iterable[Sequence[str]]) -> list[list[fl
 
 @lru_cache(maxsize=32)
 def _layout(genes: int, edges: tuple[tuple[int, int], ...]) -> np.ndarray:
-    """A point for each gene in WIDTH × HEIGHT: the largest component by stress, the others in rows below it."""
+    """A point for each gene in WIDTH × HEIGHT. Genes without an edge stand in rows below the others."""
     linked = np.zeros((genes, genes), dtype=np.float32)
     for a, b in edges:
         linked[a, b] = linked[b, a] = 1
-    hops = _hops(linked)
-    component = np.isfinite(hops).argmax(axis=1) if genes else np.empty(0, int)
-    sizes = np.bincount(component, minlength=1)
-    main = (component == sizes.argmax()) & (sizes.max() > 2)
+    joined = linked.any(axis=1)
     points = np.zeros((genes, 2))
-    rest = np.flatnonzero(~main)
-    rest = rest[np.lexsort((component[rest], -sizes[component[rest]]))]
-    columns = max(
-        int(WIDTH / _SHELF / 2), int(np.sqrt(len(rest) * WIDTH / HEIGHT * (1 + main.sum() / (len(rest) + 1))))
-    )
-    row, column = np.divmod(np.arange(len(rest)), columns)
-    step = WIDTH / columns / 2
-    below = (row.max() + 1) * step if len(rest) else 0
-    top = HEIGHT - below if main.any() else (HEIGHT - below) / 2
-    # Rows run back and forth, so that a small component stays together, and zigzag, so that its edges show.
-    points[rest, 0] = (np.where(row % 2, columns - 1 - column, column) + 0.5) * 2 * step
-    points[rest, 1] = top + (row + 0.5 + 0.3 * (column % 2) * (sizes[component[rest]] > 2)) * step
-    if main.any():
-        inside = np.ix_(main, main)
-        points[main] = _spread(_stress(linked[inside], hops[inside]), np.array([WIDTH, top - step * bool(len(rest))]))
+    columns = max(_LEAST_COLUMNS, int(np.sqrt(genes * WIDTH / HEIGHT / _LABEL_ASPECT)) + 1)
+    row, column = np.divmod(np.arange((~joined).sum()), columns)
+    rows = row.max(initial=-1) + 1
+    step = min(WIDTH / columns / _LABEL_ASPECT, HEIGHT / (genes / columns + 2))
+    top = HEIGHT - rows * step if joined.any() else (HEIGHT - rows * step) / 2
+    points[~joined] = np.column_stack([(column + 0.5) * WIDTH / columns, top + (row + 1) * step])
+    if joined.any():
+        inner = linked[np.ix_(joined, joined)]
+        points[joined] = _spread(_stress(inner, _hops(inner)), np.array([WIDTH, top]))
     return points.round(1)
 
 
@@ -56,7 +46,8 @@ def _hops(linked: np.ndarray) -> np.ndarray:
     while (front := (front.astype(np.float32) @ linked > 0) & ~reached).any():
         steps += 1
         hops[front], reached = steps, reached | front
-    return hops
+    # Components that no path joins are drawn about as far apart as distant genes.
+    return np.where(reached, hops, np.float32(np.quantile(hops[reached], 0.9) + 1.5))
 
 
 def _stress(linked: np.ndarray, hops: np.ndarray) -> np.ndarray:
@@ -81,8 +72,10 @@ def _spread(points: np.ndarray, room: np.ndarray) -> np.ndarray:
     """Fill the room, then push apart genes that are too close for their labels."""
     room = room / [_LABEL_ASPECT, 1]
     low, high = points.min(axis=0), points.max(axis=0)
-    points = ((points - low) / np.maximum(high - low, 1e-6) * room).astype(np.float32)
-    gap = min(45.0, 0.72 * np.sqrt(room.prod() / len(points)))
+    # Moving each coordinate towards its rank opens up the crowded core of a small world.
+    ranks = points.argsort(axis=0).argsort(axis=0) / (len(points) - 1)
+    points = ((0.4 * (points - low) / np.maximum(high - low, 1e-6) + 0.6 * ranks) * room).astype(np.float32)
+    gap = min(45.0, 0.8 * np.sqrt(room.prod() / len(points)))
     for _ in range(40):
         apart = np.maximum(np.float32(gap) / _distances(points) - 1, 0)
         np.fill_diagonal(apart, 0)

@@ -97,7 +97,8 @@ def write_backup(store: Store, path: Path) -> dict[str, Any]:
         statement
         for cypher in (
             f"SHOW CONSTRAINTS YIELD * WHERE {theirs} RETURN createStatement",
-            f"SHOW INDEXES YIELD * WHERE {theirs} AND type <> 'LOOKUP' AND owningConstraint IS NULL RETURN createStatement",
+            f"SHOW INDEXES YIELD * WHERE {theirs} AND type <> 'LOOKUP' AND owningConstraint IS NULL "
+            "RETURN createStatement",
         )
         for (statement,) in store.rows(cypher)
     ]

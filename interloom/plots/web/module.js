@@ -37,13 +37,16 @@ function measures(view, picture) {
 }
 
 function geneDetails(gene, view, picture, host, pick) {
-  if (!gene) {
-    return [el("h2", {}, "Genes"), el("p.muted", {},
-      "Click a gene to see why it is here. Drag it to move it. Drag the background to pan; Ctrl and the wheel zoom.")];
-  }
   const byId = new Map(view.genes.map((each) => [each.gene, each]));
   const chip = (each) => button(caption(each), () => pick(each), each.seed ? "chip.seed" : "chip");
   const section = (title, items) => items.length > 0 && [el("h3", {}, title), items];
+  if (!gene) {
+    const hint = "Click a gene to see why it is here. Drag it to move it. Drag the background to pan; Ctrl and the wheel zoom.";
+    const best = view.genes.filter((each) => each.rank > 0).slice(0, 20);
+    const pathways = view.pathways.slice(0, 8).map((set) =>
+      el("p.item", {}, host.setLink("Pathway", set), el("span.muted", {}, ` ${set.genes.length} of ${set.size}`)));
+    return [el("p.muted", {}, hint), section("Best-ranked genes", best.map(chip)), section("Best-covered pathways", pathways)];
+  }
   const share = (reason) => el("span.muted", {}, ` ${Math.round(100 * reason.share)}%`);
   const why = gene.why.map((reason) => el("p.reason", {}, reason.kind === "seed"
     ? [chip(byId.get(reason.source) ?? { gene: reason.source }), share(reason), ` of the pull, ${reason.linked ? "a direct partner" : "through other genes"}`]
@@ -65,7 +68,7 @@ function modulePage(view, host) {
   const details = el("aside.details");
   const picture = networkPicture(genes, view.edges, { onpick: (gene) => pick(gene), onmove: () => host.savePositions?.(genes) });
   const columns = ["rank", "symbol", "gene", "name", "seed", "score", "stability"];
-  const table = dataTable({ columns, rows: genes }, { onpick: (gene) => pick(gene), page: 100 });
+  const table = dataTable({ columns, rows: genes.toSorted((a, b) => !!a.seed - !!b.seed) }, { onpick: (gene) => pick(gene), page: 100 });
 
   function pick(gene) {
     picture.pick(gene?.gene);

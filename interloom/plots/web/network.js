@@ -17,12 +17,13 @@ function networkPicture(allGenes, edges, options = {}) {
 
   const [width, height] = [STAGE.width + 2 * STAGE.margin, STAGE.height + 2 * STAGE.margin];
   const lines = svg("path", { fill: "none", stroke: "#7b8794" });
+  const mainLines = svg("path", { fill: "none", stroke: "#7b8794" });
   const ownLines = svg("path", { fill: "none", stroke: INK, "stroke-width": 1.2, "stroke-opacity": 0.75 });
   const labels = svg("g", { "font-size": fontSize, "text-anchor": "middle", "pointer-events": "none" });
   const marks = new Map(genes.map((gene) =>
     [gene, svg("path", { class: "gene", "data-gene": gene.gene }, svg("title", {}, caption(gene), gene.name && `: ${gene.name}`))]));
   const key = svg("g", { transform: `translate(20 ${height + 8})` });
-  const stage = svg("svg", { width, height }, lines, ownLines, svg("g", {}, [...marks.values()]), labels);
+  const stage = svg("svg", { width, height }, lines, mainLines, ownLines, svg("g", {}, [...marks.values()]), labels);
   const root = svg("svg", { class: "network", role: "img", "aria-label": "Network", "font-family": FONT },
     svg("rect", { width: "100%", height: "100%", fill: "white" }), stage, key);
 
@@ -34,8 +35,12 @@ function networkPicture(allGenes, edges, options = {}) {
 
   function draw() {
     const shown = links.filter(([a, b]) => style.visible(a) && style.visible(b));
-    const faint = Math.max(0.1, Math.min(0.55, 11 / Math.sqrt(shown.length + 1))) * (picked ? 0.5 : 1);
-    fill(lines, { d: path(shown), "stroke-opacity": faint, "stroke-width": shown.length > 1500 ? 0.7 : 1 }, []);
+    // Edges between two hubs make the hairball and say least, so in a dense picture they fade first.
+    const isMain = (pair) => pair.some((gene) => near.get(gene).size <= (gene.seed ? 12 : 5));
+    const main = shown.filter(isMain);
+    const opacity = (count) => Math.max(0.05, Math.min(0.6, 5 / Math.sqrt(count + 1) + 120 / (count + 1))) * (picked ? 0.4 : 1);
+    fill(lines, { d: path(shown.filter((pair) => !isMain(pair))), "stroke-opacity": opacity(shown.length), "stroke-width": 0.8 }, []);
+    fill(mainLines, { d: path(main), "stroke-opacity": opacity(main.length / 2) }, []);
     fill(ownLines, { d: path(shown.filter((pair) => pair.includes(picked))) }, []);
     for (const [gene, mark] of marks) {
       const lit = style.highlight?.genes.has(gene.gene);
