@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 # The heap in which every write must fit; and a server left behind by an interrupted test run soon stops.
 os.environ.update(INTERLOOM_HEAP="2g", INTERLOOM_IDLE_SECONDS="20", INTERLOOM_DEBUG="1")
 # These servers live too briefly for Java's optimising compiler to repay its time.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+os.environ["INTERLOOM_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 os.environ.pop("INTERLOOM_DB", None)
 
 

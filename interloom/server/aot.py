@@ -88,7 +88,8 @@ def train_in_background(jars: Sequence[Path]) -> None:
         if not tried.exists() or time.time() - tried.stat().st_mtime > _RETRY_SECONDS:
             tried.parent.mkdir(parents=True, exist_ok=True)
             tried.touch()
-            os.environ.pop("INTERLOOM_HEAP", None)  # the cache serves every database, whatever this one was given
+            for name in ("INTERLOOM_HEAP", "INTERLOOM_JAVA_OPTIONS"):
+                os.environ.pop(name, None)  # the cache serves every database, whatever this one was given
             if "INTERLOOM_JARS" in os.environ:
                 os.environ["INTERLOOM_JARS"] = str(jars[0].parent)
             detach("aot")
