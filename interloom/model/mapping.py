@@ -56,12 +56,12 @@ class Mapping:
 
     @cached_property
     def _keys(self) -> pa.Array:
-        return pc.ascii_upper(pa.array(self.names["name"], pa.large_string()))
+        return pc.utf8_upper(pa.array(self.names["name"], pa.large_string()))
 
     def find(self, ids: Collection[str]) -> dict[str, Hit]:
         """The ids that this mapping knows. Letter case only breaks ties: fly has both ``dl`` and ``Dl``."""
         bare = [bare_id(each) for each in ids]
-        keys = pc.ascii_upper(pa.array(bare, pa.large_string()))
+        keys = pc.utf8_upper(pa.array(bare, pa.large_string()))
         wanted = pc.is_in(self._keys, value_set=keys)
         rows = self.names[wanted.to_numpy(zero_copy_only=False)]
         candidates: dict[str, list[tuple[int, str, str]]] = {}

@@ -52,8 +52,8 @@ _SPELLINGS = {
     "t9031": r"ENSGAL[GTP]\d.*",
     "t8364": r"ENSXET[GTP]\d.*",
     "accession": r"[A-Z]\d[A-Z0-9]{3}\d(?:[A-Z][A-Z0-9]{2}\d)?(?:-\d+)?|[A-Z]+\d{5,}.*",
+    "capitals": r"[A-Z]\d*[A-Z][A-Z0-9-]*|C[\dXY]+orf\d+",
     "capitalised": r"[A-Z]\d*[a-z][a-z0-9-]*",
-    "capitals": r"[A-Z]\d*[A-Z][A-Z0-9-]*",
 }
 _SPELLING = re.compile(r"(?:\d+\.)?(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _SPELLINGS.items()) + ")")
 

@@ -19,12 +19,17 @@ from interloom.model import limits
 from interloom.model.errors import InputError, sample
 from interloom.model.progress import progress, say
 from interloom.model.version import __version__
+from interloom.server.settings import cache_folder
 
 T = TypeVar("T")
 
 PAUSES = (1.0, 4.0, 15.0)
 _TIMEOUTS = (15, 120)
 _BLOCK = 2**20
+
+
+def cache() -> Path:
+    return cache_folder() / "downloads"
 
 
 class _BrokenOff(Exception):

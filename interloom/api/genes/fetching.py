@@ -52,8 +52,7 @@ def fetch(
         interloom fetch hgnc
         interloom fetch string --species human --min-score 700
     """
-    from interloom.api.genes.downloading import Downloader
-    from interloom.server.settings import cache_folder
+    from interloom.api.genes import downloading
 
     publisher = PUBLISHERS[source]
     given = {"min_score": min_score, "channels": channels, "physical": physical or None}
@@ -62,8 +61,8 @@ def fetch(
     for option in (option for option in given if option not in publisher.options):
         raise InputError(f"--{option.replace('_', '-')} does not apply to {publisher.title}. Leave it out.")
     taxon = _taxon(study, species)
-    downloader = Downloader(mirror or os.environ.get("INTERLOOM_MIRROR"), refresh)
-    cache = cache_folder() / "downloads" / source
+    downloader = downloading.Downloader(mirror or os.environ.get("INTERLOOM_MIRROR"), refresh)
+    cache = downloading.cache() / source
     publisher.files(Wanted(publisher.example, taxon))
     wanted = Wanted(_release(publisher, release, downloader, cache), taxon, physical, bool(channels))
 

@@ -55,7 +55,7 @@ def _string(kind: str, wanted: Wanted) -> list[str]:
 
 
 def _string_links(wanted: Wanted) -> Files:
-    return [("file", _string("physical." * wanted.physical + "links" + ".detailed" * wanted.detailed, wanted))]
+    return [("files", _string("physical." * wanted.physical + "links" + ".detailed" * wanted.detailed, wanted))]
 
 
 def _string_ids(wanted: Wanted) -> Files:
@@ -65,7 +65,7 @@ def _string_ids(wanted: Wanted) -> Files:
 def _biogrid(wanted: Wanted) -> Files:
     _latin(wanted)
     folder = f"https://downloads.thebiogrid.org/Download/BioGRID/Release-Archive/BIOGRID-{wanted.release}"
-    return [("file", [f"{folder}/BIOGRID-ORGANISM-{wanted.release}.tab3.zip"])]
+    return [("files", [f"{folder}/BIOGRID-ORGANISM-{wanted.release}.tab3.zip"])]
 
 
 def _hgnc(wanted: Wanted) -> Files:
@@ -77,13 +77,13 @@ def _hgnc(wanted: Wanted) -> Files:
 
 
 def _reactome(wanted: Wanted) -> Files:
-    names = {"file": "NCBI2Reactome", "hierarchy": "ReactomePathwaysRelation", "set_names": "ReactomePathways"}
+    names = {"files": "NCBI2Reactome", "hierarchy": "ReactomePathwaysRelation", "set_names": "ReactomePathways"}
     return [(option, [f"https://download.reactome.org/{wanted.release}/{name}.txt"]) for option, name in names.items()]
 
 
 def _wikipathways(wanted: Wanted) -> Files:
     name = f"wikipathways-{wanted.release}-gmt-{_latin(wanted)}.gmt"
-    return [("file", [f"https://data.wikipathways.org/{folder}/gmt/{name}" for folder in (wanted.release, "current")])]
+    return [("files", [f"https://data.wikipathways.org/{folder}/gmt/{name}" for folder in (wanted.release, "current")])]
 
 
 # GO renamed its annotation files in June 2026, and older releases keep the old names.
@@ -114,7 +114,7 @@ def _go(wanted: Wanted) -> Files:
         )
     folder, (new, old) = f"https://release.geneontology.org/{wanted.release}", _GO_FILES[wanted.taxon]
     return [
-        ("file", [f"{folder}/annotations/gaf/{new}.gaf.gz", f"{folder}/annotations/{old}.gaf.gz"]),
+        ("files", [f"{folder}/annotations/gaf/{new}.gaf.gz", f"{folder}/annotations/{old}.gaf.gz"]),
         ("ontology", [f"{folder}/ontology/go-basic.obo"]),
     ]
 

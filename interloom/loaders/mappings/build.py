@@ -8,7 +8,7 @@ import pandas as pd
 
 from interloom.loaders.files import File
 from interloom.loaders.genesets.build import check_lengths
-from interloom.model.identifiers import bare_id, clean_id
+from interloom.model.identifiers import MISSING, bare_id, clean_id
 from interloom.model.mapping import DESCRIPTION, Level, Mapping
 
 Names = tuple[Level, Any, Any]
@@ -24,9 +24,12 @@ _LEVELS = {
 
 def bare_ids(values: Iterable[object]) -> pd.Series:
     """Each id cleaned and without its version; missing where there is none."""
-    codes, distinct = pd.factorize(pd.Series(values, dtype=object))
-    bare = [bare_id(each) if (each := clean_id(value)) else None for value in distinct]
-    return pd.Series(np.array([*bare, None], dtype=object)[codes], dtype=str)
+    ids = pd.Series(values, dtype=str).reset_index(drop=True)
+    # Most ids are plain words, and finding those in bulk takes a tenth of the time.
+    odd = ids.notna() & (~ids.str.fullmatch(r"(?:HGNC:)?\w+") | ids.str.match("(?i)LOC") | ids.isin(MISSING))
+    codes, distinct = pd.factorize(ids[odd])
+    bare = [bare_id(each) if (each := clean_id(value)) else None for value in distinct.tolist()]
+    return ids.mask(odd, pd.Series(np.array(bare, dtype=object)[codes], ids.index[odd], dtype=str))
 
 
 def mapping(file: File, rows: pd.DataFrame, names: Iterable[Names] = (), **fields: Any) -> Mapping:
@@ -46,5 +49,8 @@ def mapping(file: File, rows: pd.DataFrame, names: Iterable[Names] = (), **field
     found = found.assign(name=bare_ids(found["name"]), gene=found["gene"].astype(str)).dropna()
     # HGNC has aliases such as "156", which would capture the NCBI id of another gene.
     found = found[(found["level"] == Level.ID) | ~found["name"].str.isdigit()]
+    # A gene's own id names that gene, even where another was once called so.
+    own = found["name"][(found["level"] == Level.ID) & (found["name"] == found["gene"])]
+    found = found[(found["name"] == found["gene"]) | (pd.Index(own.unique()).get_indexer(found["name"]) < 0)]
     found = found.sort_values(["name", "level", "gene"]).drop_duplicates(["name", "gene"], ignore_index=True)
     return Mapping(rows.groupby("id", as_index=False).first(), found, **fields)

@@ -12,7 +12,7 @@ from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
 from interloom.model.errors import sample
-from interloom.model.identifiers import UNIPROT, bare_id, clean_id
+from interloom.model.identifiers import MISSING, UNIPROT, bare_id, clean_id
 from interloom.model.mapping import Level, Mapping
 
 _ROLES = {
@@ -40,6 +40,7 @@ KNOWN = (*(name for names in _ROLES.values() for name in names), *_ACCESSIONS, *
 
 _CONTENT = {"entrez": r"\d+", "ensembl": r"ENS[A-Z]*G\d{11}|FBgn\d+|WBGene\d+", "uniprot": UNIPROT}
 _ACCESSION = r"ENS[A-Z]*\d{11}|[NX][MRP]_\d+|" + UNIPROT
+_PROSE = ("name", "location", "chromosome")
 _JOINED = re.compile(r"\s*(?:[|;,]|/{3})\s*")
 
 
@@ -112,6 +113,8 @@ def _is_key(table: Table) -> bool:
 
 
 def _parts(cell: str) -> list[str]:
+    if cell.isalnum():
+        return [] if cell in MISSING else [cell]
     whole = clean_id(cell) or ""
     return [part for part in map(clean_id, _JOINED.split(bare_id(whole) if "|" in whole else whole)) if part]
 
@@ -125,7 +128,7 @@ def from_columns(
         codes, cells = table.codes(at)
         return pd.Series(np.fromiter((_parts(cell) or None for cell in cells), dtype=object)[codes])
 
-    cells = {at: lists(at) for at in {*roles.values(), *sources, *accessions} - {roles.get("name")}}
+    cells = {at: lists(at) for at in {*(at for role, at in roles.items() if role not in _PROSE), *sources, *accessions}}
     if "entrez" in roles:
         numbers = cells[roles["entrez"]].explode().dropna()
         if len(wrong := numbers[~bare_ids(numbers).str.isdigit().to_numpy()]):
@@ -152,7 +155,7 @@ def from_columns(
         "alias": Level.ALIAS,
     }
     for role, at in roles.items():
-        if role in ("name", "location", "chromosome"):
+        if role in _PROSE:
             rows[role] = pd.Series(table.text(at)[at_rows], dtype=str).map(clean_id).where(alone)
         elif role not in ("entrez", "species"):
             values = cells[at].to_numpy()[at_rows]
