@@ -111,25 +111,17 @@ class Catalogue:
 
 
 def _counterparts(mapping: Mapping, other: Mapping) -> list[tuple[str, str]]:
-    """For each gene without an NCBI id, the one gene of ``other`` that its id, accessions or symbol lead to."""
+    """For each gene without an NCBI id, the one gene of ``other`` that its id, Ensembl id or symbol leads to.
+
+    Sharing any other name joins nothing: two tables that give a probe to different genes merely disagree.
+    """
     loose = mapping.genes[mapping.genes["entrez"].isna()]
-    names = mapping.names[mapping.names["level"] <= Level.ACCESSION]
-    names = names[~names["name"].duplicated(keep=False)].merge(loose[["id"]], left_on="gene", right_on="id")
-    own = names[names["level"] == Level.ID]
-    clues = [
-        (loose["id"], loose["id"], Level.ALIAS),
-        (loose["id"], loose["ensembl"], Level.ACCESSION),
-        (own["gene"], own["name"], Level.ACCESSION),
-        (loose["id"], loose["symbol"], Level.PREVIOUS_SYMBOL),
-        (names["gene"], names["name"], Level.ACCESSION),
-    ]
     found: dict[str, str] = {}
-    for genes, ids, weakest in clues:
-        pairs = [pair for pair in zip(genes.tolist(), ids.fillna("").tolist(), strict=True) if pair[0] not in found]
-        hits = other.find({each for _, each in pairs})
-        leads: dict[str, set[str]] = {}
-        for gene, each in pairs:
-            if each in hits and hits[each].level <= weakest:
-                leads.setdefault(gene, set()).update(hits[each].genes)
-        found |= {gene: led.pop() for gene, led in leads.items() if len(led) == 1}
+    for column, weakest in (("id", Level.ALIAS), ("ensembl", Level.ACCESSION), ("symbol", Level.PREVIOUS_SYMBOL)):
+        known = loose.dropna(subset=column)
+        clues = {gene: each for gene, each in zip(known["id"].tolist(), known[column].tolist(), strict=True) if gene not in found}
+        hits = other.find(set(clues.values()))
+        for gene, each in clues.items():
+            if each in hits and hits[each].level <= weakest and len(hits[each].genes) == 1:
+                found[gene] = hits[each].genes[0]
     return sorted(found.items())

@@ -86,6 +86,11 @@ def test_mappings_chain_in_any_order(small):
         assert genes(Catalogue(order), "100_at", "ENST00000000007", "ENSG00000000001", "AAA") == ["1"] * 4
 
 
+def test_tables_that_disagree_on_a_probe_do_not_join_its_genes(small):
+    one, other = (table([("100_at", gene)], ["probe", "gene"]) for gene in ("AAA", "BBB"))
+    assert genes(Catalogue([one, other, *small.mappings]), "100_at", "AAA", "BBB") == ["1", "1", "2"]
+
+
 def test_a_retired_ncbi_id_leads_to_its_successor(small):
     both = Catalogue([table([("1", "77")], ["old", "new"]), *small.mappings])
     assert genes(both, "1", "AAA", "77") == ["77"] * 3
