@@ -119,7 +119,11 @@ def _counterparts(mapping: Mapping, other: Mapping) -> list[tuple[str, str]]:
     found: dict[str, str] = {}
     for column, weakest in (("id", Level.ALIAS), ("ensembl", Level.ACCESSION), ("symbol", Level.PREVIOUS_SYMBOL)):
         known = loose.dropna(subset=column)
-        clues = {gene: each for gene, each in zip(known["id"].tolist(), known[column].tolist(), strict=True) if gene not in found}
+        clues = {
+            gene: each
+            for gene, each in zip(known["id"].tolist(), known[column].tolist(), strict=True)
+            if gene not in found
+        }
         hits = other.find(set(clues.values()))
         for gene, each in clues.items():
             if each in hits and hits[each].level <= weakest and len(hits[each].genes) == 1:

@@ -67,7 +67,9 @@ def test_dates(text):
     assert is_date(text)
 
 
-@pytest.mark.parametrize("text", ["MARCH1", "SEPT2", "DEC1", "NKX2-1", "4.1B", "HLA-DRB1", "SPAC1.02", "14-3-3", "H1-2"])
+@pytest.mark.parametrize(
+    "text", ["MARCH1", "SEPT2", "DEC1", "NKX2-1", "4.1B", "HLA-DRB1", "SPAC1.02", "14-3-3", "H1-2"]
+)
 def test_real_names_are_left_alone(text):
     assert not is_date(text) and bare_id(text) == text
 

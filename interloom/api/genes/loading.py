@@ -23,7 +23,7 @@ def load_genes(
     *,
     input_format: Annotated[str, Option(choices=MAPPING_FORMATS)] | None = None,
     gene_column: str | int | None = None,
-    id_columns: Sequence[str | int] | None = None,
+    id_columns: Sequence[str | int] = (),
     header: bool | None = None,
     species: str | int | None = None,
     **run: Unpack[RunOptions],

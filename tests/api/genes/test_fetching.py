@@ -126,7 +126,9 @@ def test_biogrid_takes_one_species_from_the_archive(db, site, data):
 
 
 def test_pathway_sources(db, site):
-    gaf = "UniProtKB\tP04637\tTP53\tenables\tGO:0000002\tPMID:1\tIDA\t\tP\tp53\t\tprotein\ttaxon:9606\t20200101\tX\t\t\n"
+    gaf = (
+        "UniProtKB\tP04637\tTP53\tenables\tGO:0000002\tPMID:1\tIDA\t\tP\tp53\t\tprotein\ttaxon:9606\t20200101\tX\t\t\n"
+    )
     obo = "format-version: 1.2\n\n[Term]\nid: GO:0000001\nname: top\n\n[Term]\nid: GO:0000002\nname: low\nis_a: GO:0000001\n"
     pages = {
         "reactome.org/ContentService/data/database/version": "96",
@@ -145,5 +147,7 @@ def test_pathway_sources(db, site):
     for source in ("reactome", "wikipathways", "go"):
         db.fetch(source)
     db.fetch("hgnc", release="2026-10-06")
-    found = db.store.rows("MATCH ({symbol: 'TP53'})-[:IN_PATHWAY]->(p) RETURN p.collection + ':' + p.name AS n ORDER BY n")
+    found = db.store.rows(
+        "MATCH ({symbol: 'TP53'})-[:IN_PATHWAY]->(p) RETURN p.collection + ':' + p.name AS n ORDER BY n"
+    )
     assert [row[0] for row in found] == ["go:low", "go:top", "reactome:Low", "reactome:Top", "wikipathways:Wiki"]

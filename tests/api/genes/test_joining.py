@@ -7,7 +7,9 @@ HUMAN = pd.DataFrame(
     [(6647, "SOD1", "ALS"), (7157, "TP53", None), (3630, "INS", "ALS"), (1576, "CYP3A4", None), (1577, "CYP3A5", None)],
     columns=["entrez", "symbol", "alias"],
 ).assign(taxon=9606)
-MOUSE = pd.DataFrame({"a": ["Sod1", "Sod1", "Sod1", "Trp53", "Trp53"], "b": ["Trp53", "Ins1", "Ins2", "Cyp3a11", "Gm1"]})
+MOUSE = pd.DataFrame(
+    {"a": ["Sod1", "Sod1", "Sod1", "Trp53", "Trp53"], "b": ["Trp53", "Ins1", "Ins2", "Cyp3a11", "Gm1"]}
+)
 ORTHOLOGS = pd.DataFrame(
     {
         "mouse": ["Sod1", "Trp53", "Ins1", "Ins2", "Cyp3a11", "Cyp3a11"],
@@ -26,7 +28,7 @@ def test_mouse_genes_never_become_human_unasked(db):
     assert [result.stats[key] for key in ("genes", "edges", "no_ortholog", "several_orthologs")] == [3, 2, 1, 1]
     assert db.store.rows("MATCH (g:Gene {symbol: 'SOD1'}) RETURN g.ids") == [[["SOD1"]]]
     with pytest.raises(InputError, match="mouse or rat"):
-        db.module(seeds=["Sod1"], method="diamond", size=1, evidence=False)
+        db.module(seeds=["Sod1"], method="diamond", size=1)
 
 
 def test_nor_when_they_are_loaded_first(db):
@@ -69,7 +71,7 @@ def test_menche_reactome_and_deseq2_join(db, data):
     assert len(db.unmapped("menche").table) == 124
     db.load_pathways(data / "pathways/ReactomePathways.gmt.gz", name="reactome")
     db.load_expression(data / "formats/deseq2_mov10_results.csv.gz", name="mov10")
-    db.module(seeds=["p53", "MDM2", "1026"], method="diamond", size=50, evidence=False, name="m")
+    db.module(seeds=["p53", "MDM2", "1026"], method="diamond", size=50, name="m")
     asked = {"module": "m", "pathways": "reactome", "contrast": "mov10"}
     table = db.query(named="module_overview", parameters=asked).table.set_index("symbol")
     published = pd.read_csv(data / "formats/deseq2_mov10_results.csv.gz", index_col=0)["log2FoldChange"]

@@ -7,10 +7,7 @@ from interloom.store import journal
 from tests.conftest import cleared
 
 MAPPING = pd.DataFrame(
-    [
-        (n, f"SYM{n}", f"OLD{n}", f"ENSG{n:011}", f"{n}p1", "BOTH" if n < 3 else None)
-        for n in range(1, 13)
-    ],
+    [(n, f"SYM{n}", f"OLD{n}", f"ENSG{n:011}", f"{n}p1", "BOTH" if n < 3 else None) for n in range(1, 13)],
     columns=["entrez", "symbol", "prev_symbol", "ensembl", "location", "alias"],
 )
 
@@ -96,13 +93,13 @@ def test_analyses_go_stale_and_keep_their_results(db):
     ring = [(f"SYM{n}", f"SYM{n % 8 + 1}") for n in range(1, 9)]
     db.load_network(edges(*ring, ("OLD1", "SYM2"), ("OLD1", "SYM8")), name="ppi")
     db.load_network(edges(("9", "10"), ("10", "11")), name="same")
-    db.module(network="ppi", seeds=["SYM1", "SYM2"], method="diamond", size=7, evidence=False, name="m")
-    db.module(network="same", seeds=["9"], method="diamond", size=1, evidence=False, name="kept")
+    db.module(network="ppi", seeds=["SYM1", "SYM2"], method="diamond", size=7, name="m")
+    db.module(network="same", seeds=["9"], method="diamond", size=1, name="kept")
     db.load_genes(MAPPING, name="ids")
     status = db.ls().table.set_index("name")["status"]
     assert status[status != "fresh"].index.tolist() == ["m"]
     assert db.store.rows("MATCH ({id: '1'})-[r:IN_MODULE]->({run: 'm'}) RETURN r.seed") == [[True]]
-    again = db.module(network="ppi", seeds=["old1", "2"], method="diamond", size=2, evidence=False, save=False)
+    again = db.module(network="ppi", seeds=["old1", "2"], method="diamond", size=2, save=False)
     assert again.table.query("seed")["symbol"].tolist() == ["SYM1", "SYM2"]
 
 

@@ -57,7 +57,9 @@ def test_gene_info(data):
 
 
 def test_string_keeps_every_yeast_protein_apart(data):
-    info, aliases = (read_mapping(data / f"identifiers/4932.protein.{kind}.v12.0.txt.gz") for kind in ("info", "aliases"))
+    info, aliases = (
+        read_mapping(data / f"identifiers/4932.protein.{kind}.v12.0.txt.gz") for kind in ("info", "aliases")
+    )
     assert (len(info.genes), len(aliases.genes), info.taxon) == (6600, 6600, 4932)
     for order in ([info, aliases], [aliases, info]):
         found = Catalogue(order).resolve(["4932.YJR104C", "YJR104C", "Sod1", "P00445", "CRS4", "853568"])
@@ -147,14 +149,22 @@ def test_bad_files_are_refused(file, text, message):
     [
         ("Trp53\tTP53\n", "Trp53", "TP53"),
         ("human,mouse\nTP53,Trp53\n", "Trp53", "TP53"),
-        ("Gene stable ID\tGene name\tHuman gene name\nENSMUSG00000059552\tTrp53\tTP53\n", "ENSMUSG00000059552.4", "TP53"),
+        (
+            "Gene stable ID\tGene name\tHuman gene name\nENSMUSG00000059552\tTrp53\tTP53\n",
+            "ENSMUSG00000059552.4",
+            "TP53",
+        ),
         (
             "DB Class Key\tCommon Organism Name\tNCBI Taxon ID\tSymbol\tEntrezGene ID\n"
             "5\tmouse, laboratory\t10090\tTrp53\t22059\n5\thuman\t9606\tTP53\t7157\n",
             "Trp53",
             "TP53",
         ),
-        ("#tax_id\tGeneID\trelationship\tOther_tax_id\tOther_GeneID\n9606\t7157\tOrtholog\t10090\t22059\n", "22059", "7157"),
+        (
+            "#tax_id\tGeneID\trelationship\tOther_tax_id\tOther_GeneID\n9606\t7157\tOrtholog\t10090\t22059\n",
+            "22059",
+            "7157",
+        ),
     ],
 )
 def test_ortholog_tables(file, text, mouse, human):
