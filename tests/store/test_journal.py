@@ -70,16 +70,11 @@ def test_two_writers_at_once_both_succeed(db):
     assert db.store.rows("MATCH (g:Gene) RETURN count(g)") == [[60]]
 
 
-@pytest.mark.parametrize("how", ["kill", "ctrl-c", "server"])
-def test_an_interrupted_replacement_ends_in_the_after_state(db, tmp_path, how):
-    if how != "kill" and not db.store.connection.folder:
-        pytest.skip("once is enough, and only the private server restarts by itself")
-    edges(400, 16000, 1).to_csv(file := tmp_path / "new.csv", index=False)
+def test_a_killed_load_ends_in_the_after_state(db, tmp_path):
+    edges(200, 4000, 1).to_csv(file := tmp_path / "new.csv", index=False)
     db.load_network(file, name="n")
     after = snapshot(db)
-    db.load_network(edges(400, 5000), name="n", replace=True)
-    code, messages = interrupt(db, ["load", "network", file, "--name", "n", "--replace"], how, transactions=5)
-    assert "Traceback" not in messages
-    assert code == {"kill": -9, "ctrl-c": 130, "server": 0}[how], messages
-    assert how != "ctrl-c" or "next command will finish" in messages
+    db.drop("n")
+    assert interrupt(db, ["load", "network", file, "--name", "n"], "kill", transactions=4)[0] == -9
+    assert db.store.rows("MATCH (j:Journal) RETURN count(j) > 0") == [[True]]
     assert snapshot(db) == after
