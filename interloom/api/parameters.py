@@ -188,7 +188,7 @@ def _parameter(name: str, annotation: Any, default: Any, helps: dict[str, str]) 
             shape["option"] = replace(inner[-1], choices=inner[-1].choices or shape["option"].choices)
             return found
         if origin in (Union, UnionType):
-            shape["optional"] = NoneType in inner
+            shape["optional"] = shape.get("optional") or NoneType in inner
             return [kind for each in inner if each is not NoneType for kind in kinds(each)]
         if origin is Literal:
             shape["option"] = Option(choices=inner)

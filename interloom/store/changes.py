@@ -29,12 +29,12 @@ def check_keys(store: Store, run: str, gene_keys: Collection[str], edge_keys: di
     for key in keys:
         if not plain_name(key):
             raise InputError(f'"{key}" cannot name a property. Give --name as letters, digits and _, a letter first.')
-        if key in (GENE_KEYS if key in gene_keys else EDGE_KEYS):
+        if (key in gene_keys and key in GENE_KEYS) or (key in EDGE_KEYS):
             raise ConflictError(f'The property "{key}" is reserved. Choose another --name.')
     runs = all_runs(store)
     own = runs.pop(run).owned if run in runs else Owned()
     used = {key for (key,) in store.rows("CALL db.propertyKeys()")}
-    places = [("MATCH (n:Gene) WHERE", None, gene_keys)]
+    places: list[tuple[str, str | None, Collection[str]]] = [("MATCH (n:Gene) WHERE", None, gene_keys)]
     places += [("MATCH ()-[n:INTERACTS|REGULATES]->() WHERE n.network = $network AND", *at) for at in edge_keys.items()]
     for match, network, wanted in places:
         for key in sorted(set(wanted) - set(_keys_in(own, network))):
