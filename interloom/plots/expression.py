@@ -40,15 +40,16 @@ def draw_ranked(result: Result, figure: Figure) -> None:
     """The strongest pathways of a GSEA, or the most changed transcription factors."""
     gsea = result.stats["method"] == "gsea"
     score = "nes" if gsea else "activity"
-    top = result.table.head(20).sort_values(score)
+    top = result.tables.get("all", result.table).head(20).sort_values(score)
+    fdr = result.stats["fdr"]
     labels = top["name"] if gsea else _labels(top)
     figure.set_size_inches(9, 1.2 + 0.24 * len(top))
     axes = figure.subplots()
-    colours = np.where(top["padj"] < 0.05, np.where(top[score] > 0, ORANGE, BLUE), GREY)
+    colours = np.where(top["padj"] <= fdr, np.where(top[score] > 0, ORANGE, BLUE), GREY)
     axes.barh(range(len(top)), top[score], color=colours)
     axes.set_yticks(range(len(top)), [label if len(label) <= 60 else label[:59] + "…" for label in labels])
     axes.axvline(0, color=INK, linewidth=0.6)
-    axes.set(xlabel="normalised enrichment score" if gsea else "activity (t)", title="Coloured at padj < 0.05")
+    axes.set(xlabel="normalised enrichment score" if gsea else "activity (t)", title=f"Coloured at padj ≤ {fdr:g}")
 
 
 def _labels(rows: pd.DataFrame) -> pd.Series:

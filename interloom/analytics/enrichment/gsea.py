@@ -20,7 +20,7 @@ SMALLEST_PVALUE = 1e-10
 _FEW_HITS, _POPULATION = 10, 41
 
 
-def gsea(scores: np.ndarray, sets: Sequence[np.ndarray], permutations: int = 10_000, rng_seed: int = 0) -> pd.DataFrame:
+def gsea(scores: np.ndarray, sets: Sequence[np.ndarray], permutations: int = 5_000, rng_seed: int = 0) -> pd.DataFrame:
     """``es``, ``nes``, ``pvalue``, ``padj`` and the ``leading`` edge of each set of positions in ``scores``.
 
     ``scores`` falls from first to last, and a set holds fewer than all genes. A p-value is relative to the random

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from interloom.api.evidence.placing import pathway_collections
 from interloom.api.naming import slug
 from interloom.api.study import Study
 from interloom.model.errors import InputError, counted, sample
 from interloom.model.genesets import GeneSets
 from interloom.model.result import End, Graph, Relationships, Result
 
+MAX_DRAWS = 1_000_000
 _CAVEAT = "P-values treat genes as independent, so they flatter sets whose genes vary together."
 
 
@@ -19,55 +23,65 @@ def gsea(
     study: Study,
     *,
     contrast: str,
-    pathways: str | None,
+    pathways: Sequence[str] = (),
     min_size: int = 15,
     max_size: int = 500,
-    permutations: int = 10_000,
+    fdr: float = 0.05,
+    draws: int = 5_000,
     rng_seed: int = 0,
 ) -> Result:
+    """The table has the pathways within ``fdr``, and the extra table ``all`` every one that was tested."""
     from interloom.analytics.enrichment import gsea as method
 
-    measured, collection = study.one("Contrast", contrast), study.sets("Pathway", pathways)
-    study.claim(slug("gsea", measured.collection), slug("gsea", measured.collection, collection.collection))
+    if not 100 <= draws <= MAX_DRAWS:
+        raise InputError(f"--draws is {draws:,}. Give 100 to {MAX_DRAWS:,}; small p-values are refined in any case.")
+    measured, collections = study.one("Contrast", contrast), pathway_collections(study, pathways)
+    source = measured.collection
+    study.parameters |= {"min_size": min_size, "max_size": max_size, "draws": draws}
+    study.claim(slug("gsea", source), slug("gsea", source, *(each.collection for each in collections)))
     scores, ranked_by = _ranking(measured)
-    places = collection.members.assign(place=scores.index.get_indexer(collection.members["gene"])).query("place >= 0")
-    every = {key: rows.to_numpy() for key, rows in places.groupby("set")["place"]}
+    members = pd.concat(each.members.assign(collection=each.collection) for each in collections)
+    members["place"] = scores.index.get_indexer(members["gene"])
+    every = {
+        key: rows.to_numpy() for key, rows in members[members["place"] >= 0].groupby(["collection", "set"])["place"]
+    }
     sets = {key: rows for key, rows in every.items() if min_size <= len(rows) <= min(max_size, len(scores) - 1)}
     if not sets:
-        hint = (
-            "Change the limits."
-            if every
-            else f"They share no gene: {_mapping_hint(scores, collection.members['gene'])}"
-        )
-        raise InputError(
-            f'No set of "{collection.collection}" has {min_size} to {max_size} of the contrast\'s genes. {hint}'
-        )
-    found = method.gsea(scores.to_numpy(), list(sets.values()), permutations, rng_seed)
+        hint = "Change --min-size or --max-size." if every else _mapping_hint(scores, members["gene"])
+        raise InputError(f"No pathway has {min_size} to {max_size} of the contrast's genes. {hint}")
+    found = method.gsea(scores.to_numpy(), list(sets.values()), draws, rng_seed)
 
     symbols = study.with_symbols(pd.DataFrame({"gene": scores.index}))
     labels = symbols["symbol"].fillna(symbols["gene"]).to_numpy(dtype=object)
-    names = collection.sets.set_index("id")["name"][list(sets)].to_numpy()
-    table = pd.DataFrame({"pathway": list(sets), "name": names, "size": [len(rows) for rows in sets.values()]})
-    table = table.join(found.drop(columns="leading"))
+    names = {(each.collection, key): name for each in collections for key, name in each.sets[["id", "name"]].to_numpy()}
+    described = [(*key, names[key], len(rows)) for key, rows in sets.items()]
+    table = pd.DataFrame(described, columns=["collection", "pathway", "name", "size"]).join(
+        found.drop(columns="leading")
+    )
     table = table.assign(overlap=found["leading"].map(len), genes=[" ".join(labels[rows]) for rows in found["leading"]])
     table = table.iloc[np.lexsort((-table["nes"].abs(), table["pvalue"]))].reset_index(drop=True)
-    hits = table[table["padj"] < 0.05]
+    hits = table[table["padj"] <= fdr].reset_index(drop=True)
     up, down = int((hits["es"] > 0).sum()), int((hits["es"] < 0).sum())
     summary = [
-        f"At padj < 0.05, {up:,} of {counted(len(table), 'pathway')} are up{_direction(measured)} and {down:,} down.",
-        f"Ranked {counted(len(scores), 'gene')} by {ranked_by}. {len(collection.sets) - len(sets):,} pathways have "
-        f"under {min_size} or over {max_size} of them, and were not tested.",
+        f"At padj ≤ {fdr:g}, {up:,} of {counted(len(table), 'pathway')} are up{_direction(measured)} and {down:,} down.",
+        f"Ranked {counted(len(scores), 'gene')} by {ranked_by}. Left out {counted(len(names) - len(sets), 'pathway')} "
+        f"with under {min_size} or over {max_size} of them.",
         _CAVEAT,
     ]
-    rows = hits[["overlap", "pvalue", "padj", "es", "nes"]].assign(
-        start=measured.sets["id"].iloc[0], end=hits["pathway"], circular=False
-    )
-    ends = End("Contrast", measured.collection), End("Pathway", collection.collection)
-    stats = {"method": "gsea", "tested": len(table), "up": up, "down": down, "genes": len(scores)}
-    return Result(table, summary, stats=stats, graph=Graph(relationships=[Relationships("ENRICHED_FOR", *ends, rows)]))
+    links = hits[["overlap", "pvalue", "padj", "es", "nes"]]
+    links = links.assign(start=measured.sets["id"].iloc[0], end=hits["pathway"], circular=False)
+    stored = [
+        Relationships("ENRICHED_FOR", End("Contrast", source), End("Pathway", collection), rows)
+        for collection, rows in links.groupby(hits["collection"])
+    ]
+    stats = {"method": "gsea", "fdr": fdr, "tested": len(table), "up": up, "down": down, "genes": len(scores)}
+    return Result(hits, summary, stats=stats, tables={"all": table}, graph=Graph(relationships=stored))
 
 
-def activity(study: Study, *, contrast: str, network: str | None, min_size: int = 5) -> Result:
+def activity(
+    study: Study, *, contrast: str, network: str | None = None, min_size: int = 5, fdr: float = 0.05
+) -> Result:
+    """The table has every factor with enough targets; ``fdr`` only decides what the summary counts."""
     from interloom.analytics.enrichment.activity import activities
 
     measured, graph = study.one("Contrast", contrast), study.network(network, keep_direction=True)
@@ -88,15 +102,17 @@ def activity(study: Study, *, contrast: str, network: str | None, min_size: int 
         )
         raise InputError(f'No factor of "{graph.name}" has {min_size} signed targets in the contrast. {hint}')
     table = table.sort_values("activity", key=np.abs, ascending=False, kind="stable", ignore_index=True)
-    hits = table["activity"][table["padj"] < 0.05]
+    hits = table["activity"][table["padj"] <= fdr]
+    too_small = edges["source"].nunique() - len(table)
     up, down = int((hits > 0).sum()), int((hits < 0).sum())
     summary = [
-        f"At padj < 0.05, {up:,} of {counted(len(table), 'factor')} are more active{_direction(measured)} and {down:,} less.",
-        f"Scored {counted(len(scores), 'gene')} by {ranked_by}. Left out {counted(int((weight == 0).sum()), 'edge')} of "
-        f"unknown sign and {counted(edges['source'].nunique() - len(table), 'factor')} with under {min_size} targets.",
+        f"At padj ≤ {fdr:g}, {up:,} of {counted(len(table), 'factor')} are more active{_direction(measured)} "
+        f"and {down:,} less.",
+        f"Scored {counted(len(scores), 'gene')} by {ranked_by}. Left out {counted(int((weight == 0).sum()), 'edge')} "
+        f"of unknown sign and {counted(too_small, 'factor')} with under {min_size} measured targets.",
         _CAVEAT,
     ]
-    stats = {"method": "activity", "tested": len(table), "up": up, "down": down, "genes": len(scores)}
+    stats = {"method": "activity", "fdr": fdr, "tested": len(table), "up": up, "down": down, "genes": len(scores)}
     stored = Graph(gene_scores=table.set_index("gene")["activity"].rename(name).to_frame())
     return Result(study.with_symbols(table), summary, stats=stats, graph=stored)
 

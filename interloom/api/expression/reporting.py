@@ -50,7 +50,8 @@ def comparison_result(
     headline = (
         f"{design.factor}: {design.numerator} against {design.reference}, by {properties['method']} on "
         f"{counted(len(matrix.samples), 'sample')}. At padj < {alpha:g}, {up:,} of "
-        f"{counted(adjusted, 'gene' if genes is None else 'probe')} are higher in {design.numerator} and {down:,} lower."
+        f"{counted(adjusted, 'gene' if genes is None else 'probe')} "
+        f"are higher in {design.numerator} and {down:,} lower."
     )
     notes = [*matrix.remarks, *design.notes, *found.notes]
     if design.reduced is not None:

@@ -26,7 +26,7 @@ def rma(probes: Probes, normalise: Callable[[np.ndarray], np.ndarray]) -> np.nda
 
 
 def without_background(values: np.ndarray) -> np.ndarray:
-    """The expected signal, where an intensity is normal noise plus an exponential signal, both fitted at their modes."""
+    """The expected signal, where an intensity is normal noise plus an exponential signal, fitted at their modes."""
     ordered = np.sort(values)
     centre = _mode(ordered[ordered < _mode(ordered)])
     below = ordered[ordered < centre] - centre
@@ -61,7 +61,7 @@ def _mode(ordered: np.ndarray) -> float:
 
 
 def median_polish(residuals: np.ndarray) -> np.ndarray:
-    """Each sample's level in each set, by Tukey's sweeps of probe and sample medians: ten, or until they gain under 1%."""
+    """Each sample's level in each set, by Tukey's sweeps of medians: ten, or until they gain under 1%."""
     sets, probes, samples = residuals.shape
     by_probe, by_sample = np.zeros((sets, probes)), np.zeros((sets, samples))
     active, before = np.arange(sets), np.zeros(sets)
