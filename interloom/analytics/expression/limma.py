@@ -154,12 +154,16 @@ def _fit(
     correlation: float | None,
     robust: bool = False,
 ) -> LinearFit:
+    fit = least_squares(values, design, weights)
     if correlation is None and not robust:
-        return least_squares(values, design, weights)
+        return fit
+    known = ~np.isnan(values) & (True if weights is None else weights > 0)
+    rows = (known.sum(axis=1) - fit.freedom == design.shape[1]) & (fit.freedom > 0)  # The others keep the plain fit.
     how = {"method": "robust"} if robust else {"block": block, "correlation": correlation}
-    fit = _library("lm_fit", values, design, weights=weights, **how)
-    scale = fit["stdev_unscaled"][:, 0] + 0 * least_squares(values, design, weights).scale
-    return LinearFit(fit["coefficients"], scale, fit["sigma"] ** 2, fit["df_residual"])
+    found = _library("lm_fit", values[rows], design, weights=None if weights is None else weights[rows], **how)
+    fit.beta[rows], fit.scale[rows] = found["coefficients"], found["stdev_unscaled"][:, 0]
+    fit.variance[rows] = found["sigma"] ** 2
+    return fit
 
 
 def _moderate(

@@ -342,7 +342,8 @@ def _fit_genes(
                         beta[i] = (beta[i] + start[i]) / 2
             for i in range(width):
                 beta[i] = start[i]
-            _evaluate(y, factor, logs, alpha, rows, cell, beta, MIN_MEAN, mean, room)
+            # No floor here either. With one, a single huge count would give a fold change of 2²⁵ a small error.
+            _evaluate(y, factor, logs, alpha, rows, cell, beta, 0.0, mean, room)
 
         _information(rows, weight, ridge, lower)
         _solve(lower, contrast, start)

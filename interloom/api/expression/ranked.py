@@ -63,7 +63,8 @@ def gsea(
     hits = table[table["padj"] <= fdr].reset_index(drop=True)
     up, down = int((hits["es"] > 0).sum()), int((hits["es"] < 0).sum())
     summary = [
-        f"At padj ≤ {fdr:g}, {up:,} of {counted(len(table), 'pathway')} are up{_direction(measured)} and {down:,} down.",
+        f"At padj ≤ {fdr:g}, {up:,} of {counted(len(table), 'pathway')} are up{_direction(measured)} "
+        f"and {down:,} down.",
         f"Ranked {counted(len(scores), 'gene')} by {ranked_by}. Left out {counted(len(names) - len(sets), 'pathway')} "
         f"with under {min_size} or over {max_size} of them.",
         _CAVEAT,

@@ -108,8 +108,8 @@ def _places(names: np.ndarray, matrix: Matrix) -> np.ndarray:
     if not len(names):
         return places
     sides: list[tuple[np.ndarray, Callable[[str], str]]] = [(matrix.samples, str), (matrix.samples, _words)]
-    if matrix.paths is not None:
-        sides += [(matrix.paths, str), (matrix.samples, lambda name: _words(sample_names([name])[0]))]
+    sides += [] if matrix.paths is None else [(matrix.paths, str)]
+    sides += [(matrix.samples, lambda name: _words(sample_names([name])[0]))]
     for known, spelled in sides:
         keys = [spelled(name) for name in known]
         seen, taken = Counter(keys), set(places)

@@ -4,6 +4,7 @@ import pytest
 
 from interloom.loaders.matrices import read_experiment, read_matrix
 from interloom.model.errors import InputError
+from tests.oracles import expression as oracle
 
 SALMON = "Name\tLength\tEffectiveLength\tTPM\tNumReads\n"
 
@@ -73,3 +74,8 @@ def test_star_takes_the_strand_that_has_the_reads(tmp_path):
     write("d", "H\t1\t1\t1")
     with pytest.raises(InputError, match="different ids"):
         read_matrix(tmp_path, strand="forward")
+
+
+def test_equals_tximport():
+    matrix = read_matrix(oracle.FOLDER, tx2gene=oracle.FOLDER / "tx2gene.csv")
+    np.testing.assert_allclose(np.hstack([matrix.values, matrix.lengths]), oracle.table("tximport"), rtol=1e-10)

@@ -14,6 +14,7 @@ from interloom.model.arrays import Probes
 CORRELATION = 0.7
 """Between the log backgrounds of a perfect match and its mismatch, beyond their affinities."""
 LEAST_SIGNAL = 0.5
+_STEP = 0.4
 
 
 def gcrma(probes: Probes, normalise: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -54,17 +55,34 @@ def affinities(sequences: np.ndarray, mismatch: np.ndarray, usable: np.ndarray) 
 
 
 def _signal(intensity: np.ndarray, background: np.ndarray, spread: float) -> np.ndarray:
-    """exp E[ln S], where intensity = S + N, ln N is normal around ``background`` and ln S is uniform above a floor.
+    """exp E[ln S], where intensity = S + N and ln N is normal around ``background``.
 
-    In units of the background this depends on two numbers only, so it is integrated on a grid and interpolated.
+    The prior of ln S is fitted to the array, starting from the paper's uniform one, which alone would push weak
+    signals under high backgrounds too far down. The expectation is integrated on a grid and interpolated.
     """
-    height, span = np.log(intensity) - background, np.log(intensity / LEAST_SIGNAL)
-    low, high, points = -8 * spread, 4 * spread + 1.5, (100, 24)
-    heights, spans = np.linspace(low, high, points[0]), np.linspace(span.min(), span.max() + 1e-9, points[1])
-    edges = -spans[:, None] * np.linspace(1, 1e-3, 120) ** 2  # ln(S / intensity)
-    middles = (edges[:, 1:] + edges[:, :-1]) / 2
-    mass = -np.diff(special.ndtr((heights[:, None, None] + np.log(-np.expm1(edges))) / spread)) * np.exp(-middles)
-    table = (mass * middles).sum(axis=2) / mass.sum(axis=2)
-    place = [np.interp(height, heights, np.arange(points[0])), np.interp(span, spans, np.arange(points[1]))]
-    integrated = intensity * np.exp(ndimage.map_coordinates(table, place, order=1, mode="nearest"))
-    return np.maximum(np.where(height < high, integrated, intensity - np.exp(background + spread**2 / 2)), LEAST_SIGNAL)
+    low, high = -8 * spread, 4 * spread + 1.5
+    height, span = np.maximum(np.log(intensity) - background, low), np.log(intensity / LEAST_SIGNAL)
+    some = slice(None, None, 1 + len(span) // 4000)
+    levels, mass = _likelihood(height[some], span[some], spread)
+    bins = int(span.max() / _STEP) + 1
+    cells = (levels / _STEP).astype(int) + bins * np.arange(len(levels))[:, None]
+    by_bin = np.bincount(cells.ravel(), mass.ravel(), bins * len(levels)).reshape(-1, bins)
+    prior = np.ones(bins)
+    for _ in range(50):  # Expectation–maximisation, smoothed.
+        prior = ndimage.gaussian_filter1d(prior * (1 / (by_bin @ prior) @ by_bin), 0.5) + 1e-6
+
+    heights, spans = np.linspace(low, high, 80), np.linspace(span.min(), span.max() + 1e-9, 48)
+    levels, mass = _likelihood(heights[:, None], spans, spread)
+    mass *= np.interp(levels / _STEP - 0.5, np.arange(bins), prior)
+    table = (mass * levels).sum(axis=2) / mass.sum(axis=2)
+    place = [np.interp(height, heights, np.arange(len(heights))), np.interp(span, spans, np.arange(len(spans)))]
+    integrated = LEAST_SIGNAL * np.exp(ndimage.map_coordinates(table, place, order=1, mode="nearest"))
+    return np.where(height < high, integrated, np.maximum(intensity - np.exp(background + spread**2 / 2), LEAST_SIGNAL))
+
+
+def _likelihood(height: np.ndarray, span: np.ndarray, spread: float) -> tuple[np.ndarray, np.ndarray]:
+    """Steps of ln S above its floor, and how well each explains an intensity ``height`` above the log background."""
+    edges = -span[..., None] * np.linspace(1, 1e-3, 80) ** 2  # ln(S / intensity)
+    middles = (edges[..., 1:] + edges[..., :-1]) / 2
+    mass = -np.diff(special.ndtr((height[..., None] + np.log(-np.expm1(edges))) / spread)) * np.exp(-middles)
+    return span[..., None] + middles, mass + 1e-100
