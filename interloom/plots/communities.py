@@ -125,7 +125,7 @@ def draw_coexpression(result: Result, figure: Figure) -> None:
         shares = bins[key] / max(bins[key].sum(), 1)
         axes[0].stairs(shares, [*bins["from"], 1], label=label, color=colour, fill=key == "random", linewidth=1.5)
     axes[0].set(title="Co-expression", xlabel="Correlation", ylabel="Share of pairs")
-    axes[0].legend()
+    axes[0].legend(loc="upper left")
     if tested and len(table := result.table.dropna(subset="pvalue")):
         for functional, label, colour in (False, "Others", GREY), (True, "Co-expressed", ORANGE):
             rows = table[table["functional"] == functional]

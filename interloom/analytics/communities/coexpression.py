@@ -70,7 +70,7 @@ def functional_modules(values: np.ndarray, modules: Sequence[np.ndarray], draws:
     found = np.full((len(modules), 4), np.nan)
     for size, chance in zip(sizes, null, strict=True):
         these = np.flatnonzero(measured == size)
-        rows = np.array([modules[at] for at in these], dtype=np.int32)
+        rows = np.array([modules[at] for at in these.tolist()], dtype=np.int32)
         seen = _mean_correlations(unit, rows, np.array([size]))[0]
         spread = chance if size < len(unit) else np.zeros(1)  # All rows: the draws differ only by rounding.
         figures = seen, np.full(len(seen), chance.mean()), z_score(seen, spread), empirical_p(seen, chance)

@@ -7,20 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from interloom.analytics.communities import currents, paths
+from interloom.analytics.communities.costs import exact_seconds
 from interloom.analytics.communities.dendrogram import Dendrogram
 from interloom.analytics.communities.partition import Partition, Settings
 from interloom.analytics.compiled import kernel
 from interloom.analytics.topology.betweenness import brandes
 from interloom.analytics.topology.components import components
 from interloom.analytics.topology.current import edge_current_flow
-from interloom.model.errors import InputError
 from interloom.model.network import Network
 from interloom.model.progress import progress
 
 Removals = Iterator[tuple[np.ndarray, np.ndarray]]
 """Edges as they go, each with the lowest score that had to go by then, its own included."""
 
-MAX_SECONDS = 600
 SOURCES = 128
 SOLVES = 64
 BATCH = 0.005
@@ -43,13 +42,14 @@ def _sampled_currents(network: Network, rng: np.random.Generator) -> np.ndarray:
 class Betweenness(NamedTuple):
     exact: Callable[[Network], Removals]
     sampled: Callable[[Network, np.random.Generator], np.ndarray]
-    seconds: Callable[[int, int], float]
-    """A rough time for ``exact``, from a component's genes and edges."""
 
 
-_PATHS = Betweenness(paths.removals, _sampled_paths, lambda genes, edges: 1e-9 * genes**2 * edges + 3e-9 * edges**2)
-_CURRENTS = Betweenness(currents.removals, _sampled_currents, lambda genes, edges: 1e-9 * genes**2 * edges)
-BETWEENNESS = {"shortest-path": _PATHS, "random-walk": _CURRENTS, "current-flow": _CURRENTS}
+_CURRENTS = Betweenness(currents.removals, _sampled_currents)
+BETWEENNESS = {
+    "shortest-path": Betweenness(paths.removals, _sampled_paths),
+    "random-walk": _CURRENTS,
+    "current-flow": _CURRENTS,
+}
 
 
 def divisive(network: Network, settings: Settings) -> Partition:
@@ -70,17 +70,11 @@ def removal_order(network: Network, settings: Settings) -> np.ndarray:
     """
     kind, rng = BETWEENNESS[settings.betweenness], np.random.default_rng(settings.rng_seed)
     pending = [(edges, part, np.inf) for _, edges, part in components(network)][::-1]
-    seconds = sum(kind.seconds(part.n_genes, part.n_edges) for _, part, _ in pending)
-    if seconds > MAX_SECONDS and not settings.approximate:
-        raise InputError(
-            f"Exact divisive clustering of {network.n_genes:,} genes and {network.n_edges:,} edges would take roughly "
-            f"{_duration(seconds)}. Add --approximate, or work inside a module with --module."
-        )
     gone, turns = [np.empty(0, np.int64)], [np.empty(0)]
     with progress("Removing edges", network.n_edges) as advance:
         while pending:
             edges, part, reached = pending.pop()
-            rough = settings.approximate and kind.seconds(part.n_genes, part.n_edges) > SMALL
+            rough = settings.approximate and exact_seconds(part.n_genes, part.n_edges) > SMALL
             for removed, scores in [_batch(part, kind, rng)] if rough else kind.exact(part):
                 gone.append(edges[removed])
                 turns.append(np.minimum(reached, scores))
@@ -97,10 +91,6 @@ def _batch(network: Network, kind: Betweenness, rng: np.random.Generator) -> tup
     top = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     top = top[np.argsort(-scores[top], kind="stable")[:count]]
     return top, scores[top]
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"
 
 
 @kernel

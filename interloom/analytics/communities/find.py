@@ -17,8 +17,7 @@ FINER = 1.25
 def find_communities(
     network: Network, method: str, settings: Settings, communities: int | None = None, max_size: int | None = None
 ) -> Partition:
-    """Divide an undirected network. Communities are numbered from 0, largest first."""
-    network = _linked(network)
+    """Divide an undirected network whose weights are above 0. Communities are numbered from 0, largest first."""
     found = _run(network, method, settings)
     if not settings.overlap:
         found = Partition(found.labels, found.dendrogram)
@@ -35,15 +34,8 @@ def shaped(
     if tree is not None and max_size and COMMUNITY_METHODS[method].descends:
         found = replace(found, labels=tree.limited(found.labels, max_size))
     elif max_size:
-        found = _capped(_linked(network), found, method, settings, max_size)
+        found = _capped(network, found, method, settings, max_size)
     return found.numbered()
-
-
-def _linked(network: Network) -> Network:
-    """Without edges of weight 0, which join nothing."""
-    if (kept := network.weights > 0).all():
-        return network
-    return replace(network, source=network.source[kept], target=network.target[kept], weight=network.weights[kept])
 
 
 def _run(network: Network, method: str, settings: Settings) -> Partition:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from interloom.analytics.communities.dendrogram import Dendrogram
-from interloom.analytics.communities.partition import Partition, Settings, refuse_memory
+from interloom.analytics.communities.partition import Partition, Settings
 from interloom.analytics.compiled import kernel
 from interloom.model.network import Network
 from interloom.model.progress import progress
@@ -19,7 +19,6 @@ def hierarchical(network: Network, settings: Settings) -> Partition:
     al. 2002; Zhang and Horvath 2005). Weights above 1 are first scaled so that the highest is 1.
     """
     genes = network.n_genes
-    refuse_memory(4 * genes**2, "Hierarchical clustering", network)
     indptr, indices, edge = network.adjacency
     weights = network.weights[edge] / network.weights.max(initial=1)
     strength = np.bincount(indices, weights, genes)

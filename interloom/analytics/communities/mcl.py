@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interloom.analytics.communities.partition import Partition, Settings, components, refuse_memory
+from interloom.analytics.communities.partition import Partition, Settings, components
 from interloom.analytics.compiled import kernel
 from interloom.analytics.parallel import map_chunks
 from interloom.model.errors import InputError
@@ -34,8 +34,6 @@ def mcl(network: Network, settings: Settings) -> Partition:
     Genes that keep flow to themselves are attractors, and attractors that exchange flow found one community. A gene
     that flows to several goes to the one that gets most; ``Partition.overlaps`` lists the others.
     """
-    genes = network.n_genes
-    refuse_memory(24 * genes * min(genes, RECOVER), "MCL", network)
     flow = _start(network)
     with progress("Simulating flow") as advance:
         for _ in range(MAX_ROUNDS):

@@ -10,11 +10,8 @@ import numpy as np
 
 from interloom.analytics.communities.dendrogram import Dendrogram
 from interloom.analytics.communities.partition import Partition, Settings
-from interloom.model.errors import InputError
 from interloom.model.network import Network
 from interloom.model.progress import progress
-
-MAX_GREEDY_SECONDS = 600
 
 _igraph_state = Lock()
 
@@ -58,11 +55,6 @@ def leiden(network: Network, settings: Settings) -> Partition:
 
 def greedy(network: Network, settings: Settings) -> Partition:
     """Join the pair of communities that raises modularity most, down to the components, and cut at the best Q."""
-    if (seconds := 3e-9 * network.n_genes * network.n_edges) > MAX_GREEDY_SECONDS:
-        raise InputError(
-            f"Greedy clustering of {network.n_genes:,} genes and {network.n_edges:,} edges would take roughly "
-            f"{seconds / 60:,.0f} minutes. Use leiden, which takes seconds and finds a higher modularity."
-        )
     with _reporting("Joining communities"):
         merges = _graph(network).community_fastgreedy(_weights(network)).merges
     tree = Dendrogram.from_merges(network.n_genes, np.array(merges), np.arange(1, len(merges) + 1))

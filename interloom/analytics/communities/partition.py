@@ -7,14 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from interloom.model.errors import InputError
-from interloom.model.network import Network
-
 if TYPE_CHECKING:
     from interloom.analytics.communities.dendrogram import Dendrogram
-
-MAX_BYTES = 8 * 2**30
-"""The memory that one method may plan to use."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +60,3 @@ def groups(labels: np.ndarray) -> list[np.ndarray]:
     """The sorted positions that hold each label, in the labels' order."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []
-
-
-def refuse_memory(needed: float, job: str, network: Network) -> None:
-    import psutil
-
-    if needed > (limit := min(MAX_BYTES, psutil.virtual_memory().total / 2)):
-        raise InputError(
-            f"{job} of {network.n_genes:,} genes needs about {needed / 2**30:.1f} GB; the limit is "
-            f"{limit / 2**30:.1f} GB. Use leiden, or work inside a module with --module."
-        )

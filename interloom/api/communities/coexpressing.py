@@ -6,10 +6,9 @@ from interloom.api.command import command
 from interloom.api.naming import slug, stem
 from interloom.api.parameters import Option, RngSeed, RunOptions, Source
 from interloom.model.errors import InputError, counted, sample
-from interloom.model.result import EdgeScores, End, Graph, Relationships, Result
+from interloom.model.result import End, Relationships, Result
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
     from interloom.api.study import Study
@@ -52,15 +51,19 @@ def coexpress(
     from interloom.analytics.communities.coexpression import functional_modules, pair_correlation
     from interloom.analytics.nulls import generator
     from interloom.api.communities.partitions import find_sets
+    from interloom.api.topology.scope import scope_of
     from interloom.loaders.matrices import read_matrix
     from interloom.store.networks import list_networks
 
     if module is not None and modules is not None:
         raise InputError("Give --module for one module or --modules for a whole run, not both.")
-    graph = study.network(network, keep_direction=True)
     label, groups = "Module", None if module is None else study.one("Module", module)
     if modules is not None:
         label, groups = find_sets(study, modules)
+    if network is None and groups is not None and isinstance(home := groups.sets.iloc[0].get("network"), str):
+        network = study.parameters["network"] = home
+    scope = scope_of(study, network, None, unweighted=True)
+    graph = scope.graph
     loaded = read_matrix(matrix)
     frame, summary = _measured(study, loaded, graph)
     short = slug("coexpression", module, modules)
@@ -75,7 +78,7 @@ def coexpress(
     scores[scored] = pair_correlation(values, row[graph.source[scored]], row[graph.target[scored]])
     one, other = generator(rng_seed).integers(len(values), size=(2, 100_000))
     chance = pd.Series(pair_correlation(values, one[one != other], other[one != other])).dropna()
-    edges = _edge_table(study, graph, scores)
+    edges = scope.edge_table(study, {"correlation": scores}).dropna(subset="correlation")
     bins = np.linspace(-1, 1, 41)
     counts = {"edges": np.histogram(edges["correlation"], bins)[0], "random": np.histogram(chance, bins)[0]}
     stats = {"genes": len(frame), "samples": frame.shape[1], "edges": len(edges)}
@@ -86,7 +89,7 @@ def coexpress(
     few = f"With {frame.shape[1]} samples, high correlations of single edges are common by chance."
     result = Result(edges, summary, [few] if frame.shape[1] < FEW_SAMPLES else [], stats)
     result.tables["distribution"] = pd.DataFrame({"from": bins[:-1], "to": bins[1:], **counts})
-    result.graph = Graph(edge_scores=[EdgeScores(graph, pd.DataFrame({name: scores}))])
+    result.graph = scope.stored({}, {name: scores})
     if groups is None:
         return result
 
@@ -129,15 +132,3 @@ def _measured(study: "Study", matrix: "Matrix", graph: "Network") -> "tuple[pd.D
     if repeated.any():
         notes.append(f"Left out {counted(repeated.sum(), 'row')} whose gene has another with a higher mean.")
     return frame[~repeated].sort_index(), matrix.remarks + notes
-
-
-def _edge_table(study: "Study", graph: "Network", scores: "np.ndarray") -> "pd.DataFrame":
-    import pandas as pd
-
-    named = study.with_symbols(pd.DataFrame({"gene": graph.genes}))
-    ends = [
-        named.iloc[end].reset_index(drop=True).add_suffix(side)
-        for end, side in ((graph.source, "_a"), (graph.target, "_b"))
-    ]
-    edges = pd.concat(ends, axis=1).assign(correlation=scores).dropna(subset="correlation")
-    return edges.sort_values("correlation", ascending=False, kind="stable", ignore_index=True)

@@ -41,6 +41,7 @@ def modularity(
     import pandas as pd
 
     from interloom.api.communities import partitions
+    from interloom.api.topology.scope import scope_of
     from interloom.store.runs import all_runs
 
     members = partitions.memberships(study, partition)
@@ -48,15 +49,14 @@ def modularity(
     if run and partitions.is_partition(run) and network is None:
         recipe = partitions.Recipe.of(run)
         network, module, unweighted = recipe.network, module or recipe.module, unweighted or recipe.unweighted
-    graph = partitions.scoped(study, network, module, unweighted)
+    scope = scope_of(study, network, module, unweighted)
+    graph = scope.graph
     labels, alone = partitions.labels_in(graph, members)
     if alone and alone == graph.n_genes:
         raise InputError(f'No gene of "{partition}" is in "{graph.name}". Give another --network, or load a mapping.')
     rows = [{"resolution": each, **partitions.figures(graph, labels, each)} for each in resolution or [1.0]]
-    weights = "with" if graph.weight is not None else "without"
-    summary = [f'Judged on {counted(graph.n_genes, "gene")} of "{graph.name}", {weights} weights.']
     warnings = [f"Counted {counted(alone, 'gene')} without a group as communities of one."] if alone else []
-    return Result(pd.DataFrame(rows), summary, warnings, rows[0])
+    return Result(pd.DataFrame(rows), [f"Judged on {scope}."], scope.warnings + warnings, rows[0])
 
 
 @command("compare", figure="interloom.plots.communities:draw_comparison")

@@ -26,7 +26,7 @@ def compare_partitions(study: Study, names: Sequence[str], reference: str | None
     recipes = {name: Recipe.of(run) for name, run in runs.items()}
     # Values of Q can be compared only if all count the weights or none does.
     unweighted = all(recipe.unweighted for recipe in recipes.values())
-    graphs = {name: recipe._replace(unweighted=unweighted).graph(study) for name, recipe in recipes.items()}
+    graphs = {name: recipe._replace(unweighted=unweighted).scope(study).graph for name, recipe in recipes.items()}
     labels = {
         name: pd.Series(labels_in(graph, memberships(study, name))[0], graph.genes) for name, graph in graphs.items()
     }
@@ -40,7 +40,7 @@ def compare_partitions(study: Study, names: Sequence[str], reference: str | None
 
     rows, warnings = [], []
     for name, graph in graphs.items():
-        row = {"run": name, "method": recipes[name].method, "network": graph.name}
+        row: dict[str, Any] = {"run": name, "method": recipes[name].method, "network": graph.name}
         row |= figures(graph, labels[name].to_numpy()) | {"seconds": runs[name].seconds}
         row |= {key: value for key, value in agree(names[0], name).items() if key in ("ari", "nmi")}
         if known is not None and name in found:

@@ -7,6 +7,7 @@ from interloom.analytics.communities import COMMUNITY_METHODS
 from interloom.api.command import command
 from interloom.api.naming import slug
 from interloom.api.parameters import Count, Option, RngSeed, RunOptions
+from interloom.api.topology.options import MAX_MINUTES, Minutes
 from interloom.model.errors import InputError
 from interloom.model.result import Result
 
@@ -38,6 +39,7 @@ def communities(
     inflation: Annotated[float, Option(least=1.1, most=30)] = 2.0,
     expansion: Annotated[int, Option(least=2, most=10)] = 2,
     overlap: bool = False,
+    max_minutes: Minutes = MAX_MINUTES,
     rng_seed: RngSeed = 0,
     **run: Unpack[RunOptions],
 ) -> Result:
@@ -59,12 +61,14 @@ def communities(
         inflation: With mcl, higher for smaller communities.
         expansion: With mcl, the steps of flow in a round.
         overlap: With mcl, keep a gene in every community that it flows to.
+        max_minutes: Refuse a job that is expected to take longer.
 
     Examples:
         interloom communities leiden --max-size 100
         interloom communities mcl --inflation 2.5 --name complexes
         interloom communities divisive --module lsd --communities 5 --plot tree.png
     """
+    from interloom.analytics.communities.costs import afford_communities
     from interloom.analytics.communities.find import find_communities
     from interloom.analytics.communities.partition import Settings
     from interloom.api.communities.partitions import Recipe, as_result
@@ -85,12 +89,14 @@ def communities(
         raise InputError(f"{method} has no dendrogram to cut. Change --{entry.options[0]}, or use another method.")
     if "rng_seed" not in entry.options:
         settings = replace(settings, rng_seed=0)
-    graph = Recipe(method, settings, network, module, unweighted).graph(study)
+    del study.parameters["max_minutes"]
+    scope = Recipe(method, settings, network, module, unweighted).scope(study)
+    graph = scope.graph
     recipe = Recipe(method, settings, graph.name, study.parameters["module"], unweighted)
-    short = slug(method, module, communities)
-    study.claim(short, slug(short, graph.name), keys=lambda name: [name])
+    study.claim(*scope.names(slug(method, communities)), keys=lambda name: [name])
+    afford_communities(graph, method, settings, max_minutes)
     found = find_communities(graph, method, settings, communities, max_size)
-    return as_result(study, graph, found, recipe, communities, max_size)
+    return as_result(study, scope, found, recipe, communities, max_size)
 
 
 @command("cut", figure=FIGURE)
@@ -129,13 +135,14 @@ def cut(
     _one_way(communities, cut)
     given: dict[str, Any] = {"resolution": resolution, "cut": "level" if communities else cut}
     recipe = recipe._replace(settings=replace(recipe.settings, **{k: v for k, v in given.items() if v is not None}))
-    graph = recipe.graph(study)
+    scope = recipe.scope(study)
+    graph = scope.graph
     if graph.digest != stored.stats["digest"]:
         raise InputError(f'The network has changed since "{source}" was computed. Run it again with --replace.')
     study.claim(slug(source, communities or "cut"), keys=lambda name: [name])
     tree = Dendrogram.from_table(read_table(study.store, source, "dendrogram"), graph)
     found = shaped(graph, tree.best(graph, recipe.settings), recipe.method, recipe.settings, communities, max_size)
-    return as_result(study, graph, found, recipe, communities, max_size)
+    return as_result(study, scope, found, recipe, communities, max_size)
 
 
 def _one_way(communities: int | None, cut: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from interloom.analytics.communities import COMMUNITY_METHODS
 from interloom.analytics.communities.partition import Partition, Settings
 from interloom.analytics.communities.quality import describe, modularity
 from interloom.api.study import Study
+from interloom.api.topology.scope import Scope, scope_of
 from interloom.model.errors import InputError, counted, not_found, sample
 from interloom.model.genesets import GeneSets
 from interloom.model.network import Network
@@ -36,16 +37,8 @@ class Recipe(NamedTuple):
         recipe = run.stats["recipe"]
         return cls(**recipe | {"settings": Settings(**recipe["settings"])})
 
-    def graph(self, study: Study) -> Network:
-        return scoped(study, self.network, self.module, self.unweighted)
-
-
-def scoped(study: Study, network: str | None, module: str | None, unweighted: bool) -> Network:
-    graph = study.network(network)
-    if module is not None:
-        inside = graph.positions(study.one("Module", module).members["gene"])
-        graph = graph.subgraph(inside[inside >= 0])
-    return replace(graph, weight=None) if unweighted else graph
+    def scope(self, study: Study) -> Scope:
+        return scope_of(study, self.network, self.module, self.unweighted)
 
 
 def is_partition(run: Run) -> bool:
@@ -66,9 +59,9 @@ def figures(graph: Network, labels: np.ndarray, resolution: float = 1.0) -> dict
 
 
 def as_result(
-    study: Study, graph: Network, found: Partition, recipe: Recipe, wanted: int | None, max_size: int | None
+    study: Study, scope: Scope, found: Partition, recipe: Recipe, wanted: int | None, max_size: int | None
 ) -> Result:
-    name, settings = study.name, recipe.settings
+    name, settings, graph = study.name, recipe.settings, scope.graph
     resolution = settings.resolution if settings.objective == "modularity" else 1.0
     nodes = describe(graph, found, resolution)
     nodes.insert(0, "community", nodes.index + 1)
@@ -101,21 +94,19 @@ def as_result(
         "recipe": recipe._asdict() | {"settings": asdict(settings)},
     }
     table = study.with_symbols(members.sort_values(["community", "gene"], ignore_index=True))
-    warnings = _warnings(found, nodes, recipe, None if max_size else wanted)
-    return Result(table, _summary(graph, found, recipe, stats), warnings, stats, tables, stored)
+    warnings = scope.warnings + _warnings(found, nodes, recipe, None if max_size else wanted)
+    return Result(table, _summary(scope, found, recipe, stats), warnings, stats, tables, stored)
 
 
-def _summary(graph: Network, found: Partition, recipe: Recipe, stats: dict[str, Any]) -> list[str]:
-    where = f'module "{recipe.module}" in "{graph.name}"' if recipe.module else f'"{graph.name}"'
+def _summary(scope: Scope, found: Partition, recipe: Recipe, stats: dict[str, Any]) -> list[str]:
     lines = [
-        f"{recipe.method} divided the {counted(graph.n_genes, 'gene')} of {where} into "
+        f"{recipe.method} divided {scope} into "
         f"{counted(stats['communities'], 'community', 'communities')}: the largest has "
         f"{counted(stats['largest'], 'gene')}, and {stats['singletons']:,} of them only one."
     ]
     if stats["modularity"] is None:
         return [*lines, "There are no edges, so modularity is not defined."]
-    weights = "with" if graph.weight is not None else "without"
-    lines.append(f"Modularity is {stats['modularity']:.4f} at resolution {stats['resolution']:g}, {weights} weights.")
+    lines.append(f"Modularity is {stats['modularity']:.4f} at resolution {stats['resolution']:g}.")
     if recipe.settings.approximate:
         lines.append("The result is approximate: large components had sampled scores and lost edges in batches.")
     if recipe.settings.cut == "branch":
@@ -137,7 +128,7 @@ def _warnings(found: Partition, nodes: pd.DataFrame, recipe: Recipe, wanted: int
             why = f"The levels have {sample(levels)}." if wanted < levels[-1] else "There are no more genes."
         lines.append(f"No level has {wanted:,} communities; the nearest has {len(nodes):,}. {why}")
     if len(broken := nodes.loc[~nodes["connected"], "community"]):
-        lines.append(f"Communities that are not connected inside: {sample(broken)}. Those of leiden always are.")
+        lines.append(f"Communities that are not connected inside: {sample(broken)}. Use leiden if that matters.")
     if recipe.settings.objective == "cpm" and len(nodes) == len(found.labels):
         lines.append("Every gene is alone. With cpm, --resolution is the least density of a community: try 0.05.")
     return lines

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from interloom.analytics.communities import COMMUNITY_METHODS, partition
+from interloom.analytics.communities import COMMUNITY_METHODS
+from interloom.analytics.communities.costs import afford_communities
 from interloom.analytics.communities.find import find_communities
 from interloom.analytics.communities.partition import Settings
 from interloom.analytics.communities.quality import describe, modularity
@@ -51,7 +52,6 @@ def test_empty_and_tiny_graphs(method, settings):
     assert labels([]) == []
     assert labels([], genes="abc") == [0, 1, 2]
     assert labels(["ab"]) == [0, 0]
-    assert labels(["ab", "cd"], [1.0, 0.0]) == [0, 0, 1, 2]
 
 
 @every_method
@@ -92,13 +92,6 @@ def test_a_watcher_can_cancel(planted, method):
         find_communities(planted(), method, Settings())
 
 
-@pytest.mark.parametrize("method", ["hierarchical", "mcl"])
-def test_a_job_beyond_memory_is_refused(planted, monkeypatch, method):
-    monkeypatch.setattr(partition, "MAX_BYTES", 1000)
-    with pytest.raises(InputError, match="Use leiden"):
-        find_communities(planted(), method, Settings())
-
-
 def test_modularity_on_menche(public):
     network = public("menche2015_DataS1_interactome.tsv.gz")
     louvain, leiden = (find_communities(network, method, Settings()) for method in ("louvain", "leiden"))
@@ -107,5 +100,17 @@ def test_modularity_on_menche(public):
     assert describe(network, leiden)["connected"].all()
     finer = louvain.dendrogram.levels[1]
     assert find_communities(network, "louvain", Settings(), communities=finer + 1).labels.max() + 1 == finer
-    with pytest.raises(InputError, match="--approximate"):
-        find_communities(network, "divisive", Settings())
+
+
+def test_only_exact_divisive_is_refused_on_menche(public):
+    network = public("menche2015_DataS1_interactome.tsv.gz")
+    for method in COMMUNITY_METHODS:
+        afford_communities(network, method, Settings(approximate=True), 15)
+    with pytest.raises(InputError, match=r"hours.*--approximate"):
+        afford_communities(network, "divisive", Settings(), 15)
+
+
+def test_a_job_beyond_memory_is_refused():
+    genes = np.arange(1_000_000, dtype=np.int32)
+    with pytest.raises(InputError, match=r"GB.*Use leiden"):
+        afford_communities(Network(genes, genes[:-1], genes[1:]), "hierarchical", Settings(), 1e9)

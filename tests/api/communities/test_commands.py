@@ -80,6 +80,7 @@ def test_options_that_do_nothing_are_refused(karate, cli):
     assert "It is for mcl" in cli(karate, "communities", "leiden", "--inflation", "3", code=1).stderr
     assert "--inflation" in cli(karate, "communities", "mcl", "--communities", "3", code=1).stderr
     assert "no dendrogram" in cli(karate, "cut", "karate", code=1).stderr
+    assert "--approximate" in cli(karate, "communities", "divisive", "--max-minutes", "0", code=1).stderr
     with pytest.raises(ConflictError):
         karate.communities(name="symbol")
     assert karate.communities("divisive", approximate=True).stats["approximate"]
@@ -150,8 +151,8 @@ def test_coexpression_is_written_to_edges_and_finds_the_functional_community(loa
     linked = rows(loaded, "MATCH (m:Module)-[:COEXPRESSED_IN {run: 'r', functional: true}]->(:Network) RETURN m.id")
     assert linked.iloc[:, 0].tolist() == ["2"]
     inside = loaded.coexpress(tmp_path / "values.csv", module="leiden:2", method="spearman").tables["edges"]
-    assert set(inside["gene_a"]) | set(inside["gene_b"]) <= set(second)
-    ends = frame.loc[inside.loc[0, ["gene_a", "gene_b"]]]
+    assert set(inside["source"]) | set(inside["target"]) <= set(second)
+    ends = frame.loc[inside.loc[0, ["source", "target"]]]
     assert inside["correlation"][0] == pytest.approx(ends.T.corr("spearman").iat[0, 1])
     loaded.drop("r")
     assert rows(loaded, "MATCH ()-[e]->() WHERE e.r IS NOT NULL OR e.run = 'r' RETURN count(e)").iat[0, 0] == 0
