@@ -1,7 +1,5 @@
 """The main job: writing a network, DIAMOnD, the whole command, and starting up."""
 
-import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +16,7 @@ _MERGE = (
 
 
 def bench_help(bench: Bench) -> None:
-    timing = bench.program([Path(sys.executable).with_name("interloom"), "--help"], repeat=9, warm=True)
+    timing = bench.program([bench.executable, "--help"], repeat=9, warm=True)
     bench.row("`--help`", timing, target="0.15 s")
 
 

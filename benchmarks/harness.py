@@ -44,6 +44,7 @@ class Timing:
 
 class Bench:
     data = DATA
+    executable = Path(sys.executable).with_name("interloom")
 
     def __init__(self) -> None:
         self._scratch = TemporaryDirectory(prefix="interloom-bench-")
@@ -94,7 +95,7 @@ class Bench:
 
         def run() -> str:
             with subprocess.Popen(
-                list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+                list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=self.scratch
             ) as job:
                 threading.Thread(target=_watch_memory, args=(job, peak), daemon=True).start()
                 output, errors = job.communicate()
@@ -107,12 +108,12 @@ class Bench:
 
     def cli(self, *words: object, repeat: int = 1, warm: bool = False) -> Timing:
         """Time a whole command on ``db``. To repeat one that stores a run, add ``--force``."""
-        return self.program([Path(sys.executable).with_name("interloom"), "--db", self.db.target, *words], repeat, warm)
+        return self.program([self.executable, "--db", self.db.target, *words], repeat, warm)
 
     def row(self, job: str, ours: Timing, peer: str = "", theirs: Timing | None = None, target: str = "") -> None:
-        against = f"{peer}: {_duration(theirs.seconds)} | {theirs.seconds / ours.seconds:,.1f}x" if theirs else " | "
+        against = f"{peer}: {duration(theirs.seconds)} | {theirs.seconds / ours.seconds:,.1f}x" if theirs else " | "
         memory = f"{ours.megabytes:,.0f} MB" if ours.megabytes else ""
-        print(f"| {job} | {_duration(ours.seconds)} | {against} | {target} | {memory} |", flush=True)
+        print(f"| {job} | {duration(ours.seconds)} | {against} | {target} | {memory} |", flush=True)
 
     def figure(self, sentence: str) -> None:
         """A measurement that is not a time, such as agreement with the peer."""
@@ -127,7 +128,7 @@ def _watch_memory(job: subprocess.Popen[str], peak: list[int]) -> None:
             time.sleep(0.02)
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return (
         f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s" if seconds < 999 else f"{seconds:,.0f} s"
     )
