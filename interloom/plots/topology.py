@@ -38,6 +38,7 @@ def draw_shape(result: Result, figure: Figure) -> None:
         bars = panels[key].barh([label for label, _ in looks], values, color=[colour for _, colour in looks])
         panels[key].bar_label(bars, fmt="%.3g", padding=3)
         panels[key].set(title=title, xmargin=0.15, yinverted=True)
+        panels[key].locator_params(axis="x", nbins=4)
 
 
 def draw_scores(result: Result, figure: Figure) -> None:

@@ -94,7 +94,7 @@ class Job:
         if self.approximates(method):
             return Cost((self.samples or 0) * visits * 15)
         size = float(np.count_nonzero(self.components == 0))
-        sorting = 0 if method == "markov" else size * network.n_edges * 15e-9
+        sorting = 0 if method == "markov" else size * network.n_edges * 20e-9
         return Cost(size**3 * 5e-12 + sorting, 9 * size**2)
 
 
