@@ -103,7 +103,8 @@ def test_an_empty_network(stocked, tmp_path):
 
 
 def test_weights_of_zero_are_counted(stocked):
-    stocked.load_network(pd.DataFrame({"a": list("klm"), "b": list("lmn"), "weight": [2, 0, 1]}), name="zeros")
+    stocked.load_network(pd.DataFrame({"a": list("klm"), "b": list("lmn"), "weight": [2, 3, 1]}), name="zeros")
+    stocked.query("MATCH ()-[r:INTERACTS {network: 'zeros', weight: 3.0}]->() SET r.weight = 0", write=True)
     result = stocked.centrality("current-flow", network="zeros")
     assert result.tables["edges"]["current_flow"].tolist() == pytest.approx([1, 1])
     assert "1 edge of weight 0" in result.warnings[0]

@@ -30,8 +30,9 @@ def test_a_disease(stocked, stored, kernel, simulated, cli, tmp_path):
     assert stored("g", "heat") == pytest.approx(
         kernel[simulated.known.genes_of[DISEASE]].sum(axis=1).to_dict(), abs=1e-9
     )
-    z = pd.Series(stored("g", "heat_z_degree"))
-    assert z[simulated.hidden.genes_of[DISEASE]].median() > 1 > z.median()
+    y = pd.Series(kernel.index.isin(simulated.known.genes_of[DISEASE]), kernel.index, float)
+    spread = (kernel.var(axis=1) * y.var() * (len(y) - 1)) ** 0.5
+    assert stored("g", "heat_z") == pytest.approx((kernel @ (y - y.mean()) / spread).to_dict(), abs=1e-6)
 
 
 def test_all_diseases_equal_each_alone(stocked, stored):
