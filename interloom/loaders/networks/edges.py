@@ -27,7 +27,7 @@ _ENDS = [
 ]
 _COSTS = ("cost", "costs", "distance", "length")
 _SIGNS = ("sign", "mor", "mode_of_regulation", "mode", "effect", "regulation", "interaction", "weight")
-_COMPLEX = re.compile(r"[A-Z][A-Z0-9]+(_(?!HUMAN|MOUSE|YEAST)[A-Z][A-Z0-9]+)+")
+_COMPLEX = re.compile(r"_?[A-Z][A-Z0-9-]+(?:_(?!HUMAN|MOUSE|YEAST)[A-Z0-9][A-Z0-9-]*)+")
 _KNOWN = [*(name for pair in _ENDS for name in pair if name not in ("tf", "src")), *WEIGHT_COLUMNS]
 
 
@@ -83,7 +83,7 @@ def read(
     directed = sign is not None or key(table.columns[source]).startswith(("tf", "regulator"))
     ends = table.id_codes(source), table.id_codes(target)
     if directed and (joined := {gene for _, ids in ends for gene in ids if _COMPLEX.fullmatch(gene or "")}):
-        what = f"{counted(len(joined), 'id')} such as {shown(min(joined, key=lambda gene: (len(gene), gene)))}"
+        what = f"{counted(len(joined), 'id')} such as {shown(sorted(joined)[len(joined) // 2])}"
         notes.append(f"{what} may be complexes. Each is kept as one node.")
     return edge_list(file, *ends, tally, values, sign, directed=directed, notes=notes)
 
