@@ -118,6 +118,8 @@ class Parameter:
             return self._one(value)
         single = isinstance(value, str | PathLike) or hasattr(value, "columns") or not isinstance(value, Iterable)
         values = [self._one(each) for each in ([value] if single else value)]
+        if values and (names := self.option.values) and len(values) != len(names):
+            self._refuse(value, " ".join(names))
         return values or (self.check(REQUIRED) if self.default is REQUIRED else None if self.optional else [])
 
     def _one(self, value: Any) -> Any:

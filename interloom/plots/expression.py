@@ -100,7 +100,7 @@ def _pvalues(result: Result, axes: Axes) -> None:
     axes.hist(
         (table["pvalue"][table["padj"].notna()] if adjusted else table["pvalue"]).dropna(), 20, (0, 1), rwidth=0.9
     )
-    axes.set(title="P-values: flat but for a peak at 0", xlabel="p-value", ylabel="genes")
+    axes.set(title="P-values", xlabel="p-value", ylabel="genes")
 
 
 def _dispersions(result: Result, axes: Axes) -> None:

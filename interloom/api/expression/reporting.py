@@ -42,8 +42,7 @@ def comparison_result(
     table.insert(0, "gene", pd.array(matrix.genes if genes is None else genes, dtype=str))
     tested = table[table["log2fc"].notna()]
     properties = properties | {"factor": design.factor, "numerator": design.numerator, "reference": design.reference}
-    origin = {key: value for key, value in {"species": species, "orthologs": orthologs}.items() if value is not None}
-    result = contrast_result(study, tested.dropna(subset="gene"), properties, **origin)
+    result = contrast_result(study, tested.dropna(subset="gene"), properties, species=species, orthologs=orthologs)
     result.table = table
 
     changes = table["log2fc"][table["padj"] < alpha]

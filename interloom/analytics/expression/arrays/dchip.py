@@ -11,12 +11,11 @@ _TIMES_USUAL, _DOMINANT, _SINGLE_SHARE, _ROUNDS = 3, 0.8, 0.14, 17
 
 
 def dchip(probes: Probes, normalise: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    """log2 θ. An index under 1, which may be negative, counts as 1."""
+    """log2 θ, after normalising PM and MM apart. An index under 1, which may be negative, counts as 1."""
     assert probes.mm is not None
     paired = ~np.isnan(probes.mm[:, 0])
-    both = normalise(np.vstack([probes.pm, probes.mm[paired]]))
-    differences = both[: len(paired)]
-    differences[paired] -= both[len(paired) :]
+    differences = normalise(probes.pm).copy()
+    differences[paired] -= normalise(probes.mm[paired])
     return np.log2(np.maximum(summarise(differences, probes.starts, expression_index), 1))
 
 
