@@ -1,28 +1,17 @@
 """The public networks, diseases and gene sets on which ``fusion`` is fitted and measured, all by NCBI Gene id."""
 
 import gzip
-import re
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from interloom.analytics.disease.leaks import without_leaks
 from interloom.model.genesets import GeneSets
 from interloom.model.network import Network
 
 Diseases = dict[str, set[str]]
-
-DISEASE_WORDS = re.compile(
-    r"diseas|disorder|syndrom|cancer|carcino|tumou?r(?! necrosis)|oma\b|omas\b|leuka?emi|pathy|pathies|(?<!apopt)"
-    r"(?<!necropt)(?<!pyropt)(?<!ferropt)(?<!cyt)(?<!mit)(?<!mei)osis\b|itis\b|emia\b|uria\b|defective|defects|deficien"
-    r"|diabet|alzheimer|parkinson|huntington|lupus|asthma|obesity|autism|schizo|epilep|dystroph|plasia|hypertroph"
-    r"|infect|addiction|oncogen|metasta|ataxia|deafness|paraplegia|charcot|fanconi|xeroderma|bardet|joubert"
-    r"|complementation|susceptib|progeria|ciliopath|malform|arrhythm|aneurysm|cachexia|amyotroph"
-    r"|infertil|pathogen|neurodegenerat|imperfecta|depression|anxiety|sepsis|covid|injury|physiopath|failure|cnv",
-    re.IGNORECASE,
-)
-"""A set with such a name lists a disease's genes, which would leak the answer."""
 
 
 class PublicData:
@@ -87,10 +76,7 @@ class PublicData:
             "go": go["gene_ids"].str.split("|"),
             **{domain: terms["gene_ids"].str.split("|") for domain, terms in go.groupby("go_domain")},
         }
-        return {
-            key: GeneSets.from_dict({name: genes for name, genes in sets.items() if not DISEASE_WORDS.search(name)})
-            for key, sets in found.items()
-        }
+        return {key: without_leaks(GeneSets.from_dict(dict(sets))) for key, sets in found.items()}
 
     def diseases(self, source: str) -> Diseases:
         if source == "diamond":
@@ -108,6 +94,11 @@ class PublicData:
             table = self._table("diseases/disgenet3_curated_gene_disease_associations.txt.gz")
             found = table.groupby("diseaseName")["geneId"].agg(list)
         return {name.strip().lower(): set(genes) - {""} for name, genes in sorted(found.items())}
+
+
+def sizeable(network: Network, diseases: Diseases, least: int = 25) -> Diseases:
+    """The diseases with at least that many genes in the network."""
+    return {name: genes for name, genes in diseases.items() if len(positions(network, genes)) >= least}
 
 
 def positions(network: Network, genes: set[str]) -> np.ndarray:

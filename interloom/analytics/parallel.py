@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from threading import Event
 from typing import TypeVar
@@ -51,6 +51,16 @@ def map_chunks(work: Callable[[slice], T], total: int, chunk: int, label: str | 
         for part, result in zip(parts, results, strict=True):
             advance(part.stop - part.start)
             yield result
+
+
+@contextmanager
+def on_this_thread() -> Iterator[None]:
+    """Run chunks silently on the calling thread, where something else already keeps the cores busy."""
+    token = _enclosing.set(Event())
+    try:
+        yield
+    finally:
+        _enclosing.reset(token)
 
 
 def _on_threads(work: Callable[[slice], T], parts: list[slice]) -> Generator[T, None, None]:

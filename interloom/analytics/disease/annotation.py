@@ -19,6 +19,8 @@ class Membership(NamedTuple):
     """A row a set: ``collection``, ``id``, ``name``, and ``source``, the number of its collection."""
     genes_of: Operator
     sets_of: Operator
+    by_collection: list[Operator]
+    """``sets_of``, split into one matrix a collection."""
 
     @property
     def sizes(self) -> np.ndarray:
@@ -52,7 +54,9 @@ def membership(network: Network, *collections: GeneSets) -> Membership:
     table = (
         pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=["id", "name", "collection", "source"])
     )
-    return Membership(table, _ones(row, gene, offset), _ones(gene, row, network.n_genes))
+    source = table["source"].to_numpy()[row]
+    split = [_ones(gene[source == each], row[source == each], network.n_genes) for each in range(len(tables))]
+    return Membership(table, _ones(row, gene, offset), _ones(gene, row, network.n_genes), split)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, height: int) -> Operator:

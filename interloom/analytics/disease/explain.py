@@ -47,25 +47,28 @@ def _seed_pulls(
     indptr, indices, _ = network.adjacency
     weight = seeds.weight if options.symmetric else seeds.weight / root_strength(network)[seeds.genes]
 
-    def work(part: slice) -> list[list[dict[str, object]]]:
-        # The symmetric walk from a gene to a seed equals the walk back, so one walk a gene serves for all seeds.
-        starts = np.arange(network.n_genes)[:, None] == genes[part]
-        pulls = restart_walk(network, starts, options.restart, symmetric=True)[seeds.genes].T * weight
-        return [
-            [
-                {
-                    "gene": network.genes[gene],
-                    "kind": "seed",
-                    "source": network.genes[seeds.genes[seed]],
-                    "share": share,
-                    "linked": seeds.genes[seed] in indices[indptr[gene] : indptr[gene + 1]],
-                }
-                for seed, share in _strongest(pull, most)
-            ]
-            for gene, pull in zip(genes[part], pulls, strict=True)
-        ]
+    # The symmetric walk from a gene to a seed equals the walk back, so it starts from whichever are fewer.
+    turned = len(genes) < len(seeds.genes)
+    starts, ends = (genes, seeds.genes) if turned else (seeds.genes, genes)
 
-    return [rows for chunk in map_chunks(work, len(genes), BLOCK) for rows in chunk]
+    def work(part: slice) -> np.ndarray:
+        inputs = np.arange(network.n_genes)[:, None] == starts[part]
+        return restart_walk(network, inputs, options.restart, symmetric=True)[ends]
+
+    walks = np.hstack([np.empty((len(ends), 0)), *map_chunks(work, len(starts), BLOCK)])
+    return [
+        [
+            {
+                "gene": network.genes[gene],
+                "kind": "seed",
+                "source": network.genes[seeds.genes[seed]],
+                "share": share,
+                "linked": seeds.genes[seed] in indices[indptr[gene] : indptr[gene + 1]],
+            }
+            for seed, share in _strongest(np.maximum(pull, 0) * weight, most)
+        ]
+        for gene, pull in zip(genes, walks.T if turned else walks, strict=True)
+    ]
 
 
 def _set_pulls(
@@ -75,7 +78,7 @@ def _set_pulls(
     weight = np.zeros((network.n_genes, 1))
     weight[seeds.genes, 0] = seeds.weight
     support = sets.genes_of.times(weight)[:, 0] ** 1.5 / sets.sizes
-    described = sets.sets[["id", "name", "collection"]].rename(columns={"id": "source"}).to_dict("records")
+    described = sets.sets[["id", "name", "collection"]].to_numpy()
     result = []
     for gene in genes:
         own = sets.sets_of.indices[sets.sets_of.indptr[gene] : sets.sets_of.indptr[gene + 1]]
@@ -84,8 +87,7 @@ def _set_pulls(
             row = own[index]
             members = sets.genes_of.indices[sets.genes_of.indptr[row] : sets.genes_of.indptr[row + 1]]
             inside = list(network.genes[np.intersect1d(members, seeds.genes)])
-            rows.append(
-                {"gene": network.genes[gene], "kind": "pathway", "share": share, "seeds": inside} | described[row]
-            )
+            about = dict(zip(("source", "name", "collection"), described[row], strict=True))
+            rows.append({"gene": network.genes[gene], "kind": "pathway", "share": share, "seeds": inside} | about)
         result.append(rows)
     return result

@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from interloom.analytics.disease import CLASSIFIER_MODELS, RANKERS
+from interloom.analytics.disease import CLASSIFIER_MODELS, MAX_ALPHA, RANKERS
 from interloom.analytics.parallel import map_chunks
 from interloom.model.errors import InputError, counted, not_found
 from interloom.model.genesets import GeneSets
 from interloom.model.network import Network
-
-MAX_ALPHA = 1000
 
 CHUNK = 32
 """Seed sets that a ranker gets at once."""
@@ -47,6 +45,8 @@ class Options:
     """``classifier``: one of ``CLASSIFIER_MODELS``."""
     rng_seed: int = 0
     """``classifier``: for the sample of unlabelled genes and the model."""
+    importances: bool = False
+    """``classifier``: also measure what each feature contributes, which takes longer than ranking."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.alpha <= MAX_ALPHA or self.alpha != int(self.alpha):
@@ -68,6 +68,8 @@ class Ranking:
     notes: list[str] = field(default_factory=list)
     importances: pd.DataFrame | None = None
     """From ``classifier``: a row a ``feature``, with its ``group`` and ``importance``, highest first."""
+    complete: bool = False
+    """The method has its own end, so that fewer genes than were asked for need no remark."""
 
 
 class Seeds(NamedTuple):
@@ -157,7 +159,7 @@ def _finished(network: Network, ranking: Ranking, seeds: Seeds, size: int | None
             score=np.append(ranking.score, unknown),
             pvalue=None if ranking.pvalue is None else np.append(ranking.pvalue, unknown),
         )
-    if found < size:
+    if found < size and not ranking.complete:
         note = (
             f"Candidates ran out after {counted(found, 'gene')} of {size:,}: the method reaches no more from the seeds."
         )

@@ -1,9 +1,10 @@
 """Disease modules."""
 
-from interloom.api.disease import modules
+from interloom.api.disease import evaluating, modules
 
 
 class Commands:
     """The commands of this package, as methods of ``Database``."""
 
     module = modules.module
+    evaluate = evaluating.evaluate

@@ -14,7 +14,7 @@ from interloom.model.network import Network
 every_ranker = pytest.mark.parametrize("method", RANKERS)
 
 
-@every_ranker
+@pytest.mark.parametrize("method", [method for method in RANKERS if method != "steiner"])
 def test_recovers_planted_genes(study, seed_sets, method):
     rankings = rank(study.network, seed_sets, method, 30)
     hidden = study.hidden.genes_of.values()

@@ -1,0 +1,1 @@
+"""Positive-unlabelled learning over topological, functional and sequence features."""

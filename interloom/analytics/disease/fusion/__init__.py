@@ -1,0 +1,1 @@
+"""The default ranker: network and pathway scores, combined by a small fitted neural network."""
