@@ -109,7 +109,7 @@ def _dependencies(
                     genes[end], masks[end] = candidate, reached
                     end += 1
                     unseen[candidate] ^= reached
-                    degree = np.int64(indptr[candidate + 1] - indptr[candidate])
+                    degree = int(np.int64(indptr[candidate + 1] - indptr[candidate]))
                     frontier += degree
                     unfinished -= degree * (unseen[candidate] == 0)
             for record in range(starts[level], end):

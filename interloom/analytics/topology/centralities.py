@@ -74,7 +74,7 @@ class Job:
 
     def approximates(self, method: str) -> bool:
         if method in _DENSE:
-            return self.samples is not None and np.count_nonzero(self.components == 0) > SMALL
+            return self.samples is not None and int(np.count_nonzero(self.components == 0)) > SMALL
         return self.sources is not None and method in (*_DISTANCES, "betweenness", "edge-betweenness")
 
     def cost(self, method: str) -> Cost:

@@ -87,7 +87,7 @@ def _advance(
     # A thin front pushes its bits; a thick one is pulled, and a gene stops looking once every search has found it.
     size, count, volume = len(unseen), 0, 0
     for gene in genes:
-        volume += np.int64(indptr[gene + 1] - indptr[gene])
+        volume += int(np.int64(indptr[gene + 1] - indptr[gene]))
     if 6 * volume > len(indices) + size:
         arrived = np.empty(size + 1, np.uint32)
         for row in range(size):

@@ -30,9 +30,11 @@ class _Lanes(types.Type):
         super().__init__(f"Lanes({dtype})")
 
 
-@register_model(_Lanes)
 def _model(manager: Any, kind: _Lanes) -> Any:
     return models.PrimitiveModel(manager, kind, ir.VectorType(manager[kind.dtype].get_value_type(), WIDTH))
+
+
+register_model(_Lanes)(_model)
 
 
 def _operation(typer: Callable[..., Any]) -> Any:

@@ -87,7 +87,8 @@ def centrality(
     weights = seed_weights(graph, seeds) if seeds else None
     job = Job(graph, tuple(entries), weights, samples, rng_seed, damping, steps, decay)
     _afford(job, max_minutes)
-    genes, edges = {}, {}
+    genes: dict[str, np.ndarray] = {}
+    edges: dict[str, np.ndarray] = {}
     for entry in entries.values():
         found = iter(entry.load()(job))
         genes |= dict(zip(entry.genes, found, strict=False))
