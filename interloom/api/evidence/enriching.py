@@ -16,6 +16,16 @@ if TYPE_CHECKING:
 
 METHODS = {
     "ora": Method(f"{__package__}.overlaps:overlaps", "Over-representation of picked genes against their background"),
+    "gsea": Method(
+        "interloom.api.expression.ranked:gsea",
+        "Preranked gene set enrichment analysis",
+        "Subramanian et al., PNAS 2005",
+    ),
+    "activity": Method(
+        "interloom.api.expression.ranked:activity",
+        "Transcription-factor activity from signed targets",
+        "Badia-i-Mompel et al., Bioinform Adv 2022",
+    ),
 }
 """Each is a function of the study and of those options that it names. It claims its run."""
 
@@ -50,10 +60,10 @@ def enrich(
         network: Keep the background to this network's genes; with activity, the network of regulators.
         background: A file of the genes that could have been picked.
         match_degree: Compare the genes of a disease or of its module with genes of the same degrees.
-        min_size: Leave out sets with fewer genes in the background; 5 for ora.
-        max_size: Leave out sets with more genes in the background; 500 for ora.
+        min_size: Leave out sets with fewer genes in the background; 5 by default, 15 for gsea.
+        max_size: Leave out sets with more genes in the background; 500 by default.
         fdr: The highest adjusted p-value to report; 1 for all.
-        draws: With gsea, the number of permutations.
+        draws: With gsea, the number of permutations; 5,000 by default.
         disease: Test this disease's genes.
         seeds: Test the genes in this file, against --background or --network.
         seed_set: Test the genes of this stored pathway or drug.

@@ -82,7 +82,7 @@ def overlaps(
     ends = rows["subject"].to_numpy(), rows.index.to_numpy()
     table = rows.assign(subject=placing.shown_names(sets)[ends[0]], genes=pd.array(genes, dtype="str"))
     columns = ["subject", "part", "collection", "id", "name", "size", *_STORED[1:], "genes"]
-    table = table[columns].reset_index(drop=True)
+    table = table[columns].rename(columns={"id": "pathway"}).reset_index(drop=True)
 
     what = {"added": "added genes", "seeds": "seeds"}.get(question.part, "genes")
     whose = counted(len(sets), "module") if len(sets) > 1 else f'"{sets["name"].iloc[0]}"'

@@ -92,8 +92,8 @@ def _recovery(figures: Figures) -> Finding:
     else:
         outcome = "are recovered no better than by degree alone"
     return Finding(
-        f"{held_out} {outcome}: {figures['recall']:.0%} come back in the top {figures['recall_k']}, against "
-        f"{figures['recall_chance']:.0%} by chance ({_p(figures, 'recall')}) and {figures['recall_degree']:.0%} by "
+        f"{held_out} {outcome} ({_p(figures, 'recall')}): {figures['recall']:.0%} come back in the top {figures['recall_k']}, against "
+        f"{figures['recall_chance']:.0%} by chance and {figures['recall_degree']:.0%} by "
         "degree alone.",
         not recovers(figures),
     )
