@@ -92,9 +92,9 @@ def _recovery(figures: Figures) -> Finding:
     else:
         outcome = "are recovered no better than by degree alone"
     return Finding(
-        f"{held_out} {outcome} ({_p(figures, 'recall')}): {figures['recall']:.0%} come back in the top {figures['recall_k']}, against "
-        f"{figures['recall_chance']:.0%} by chance and {figures['recall_degree']:.0%} by "
-        "degree alone.",
+        f"{held_out} {outcome} ({_p(figures, 'recall')}): {figures['recall']:.0%} come back in the top "
+        f"{figures['recall_k']}, against {figures['recall_chance']:.0%} by chance and "
+        f"{figures['recall_degree']:.0%} by degree alone.",
         not recovers(figures),
     )
 
