@@ -99,12 +99,13 @@ def bench_proximity(bench: Bench) -> None:
         f"Guney's table: {np.isclose(both['d'], both['distance']).sum():,} of {len(published):,} distances are equal, "
         f"and z-scores correlate at r = {both['z'].corr(both['ours']):.4f}."
     )
-    random = [row for genes in drugs for row in matched_sets(bins, genes, 1, rng)]
-    null = proximity(network, random, diseases, draws=0)
-    bench.figure(
-        f"Random targets of the same degrees: {(null['pvalue'] <= 0.05).mean():.1%} of {len(null):,} pairs have "
-        f"p ≤ 0.05, and {(null['padj'] <= 0.05).sum()} have padj ≤ 0.05."
-    )
+    for name, sets in ("targets", drugs), ("disease genes", diseases):
+        random = [matched_sets(bins, genes, 1, rng)[0] for genes in sets]
+        null = proximity(network, *((random, diseases) if sets is drugs else (drugs, random)))
+        bench.figure(
+            f"Guney's pairs with random {name} of the same degrees: {(null['pvalue'] <= 0.05).mean():.1%} have "
+            f"p ≤ 0.05, and {(null['padj'] <= 0.05).sum()} have padj ≤ 0.05."
+        )
 
 
 def bench_calibration(bench: Bench) -> None:
@@ -160,8 +161,8 @@ def bench_enrichment(bench: Bench) -> None:
         for degree in (network.degree, None)
     )
     bench.figure(
-        f"Random lists of 100 Menche genes, drawn by degree, with any WikiPathways set at padj ≤ 0.05: {matched} of 200 "
-        f"({plain} without matching degrees)."
+        f"Random lists of 100 Menche genes, drawn by degree, with any WikiPathways set at padj ≤ 0.05: "
+        f"{matched} of 200 ({plain} without matching degrees)."
     )
 
 

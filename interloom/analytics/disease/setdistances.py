@@ -37,7 +37,7 @@ def check_effort(pairs: int, draws: int, remedy: str) -> None:
     if pairs > MAX_PAIRS:
         raise InputError(f"That makes {pairs:,} pairs; the limit is {MAX_PAIRS:,}. {remedy}")
     if draws == 1 or not 0 <= draws <= MAX_DRAWS:
-        raise InputError(f"--draws is {draws:,}. Choose from 2 to {MAX_DRAWS:,}, or 0 for no z-scores.")
+        raise InputError(f"--draws is {draws:,}. Choose from 2 to {MAX_DRAWS:,}, or 0 for distances only.")
 
 
 def standardised(observed: np.ndarray, moments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -48,7 +48,7 @@ def proximity(
         module: Measure against the modules of this run, or the one named RUN:ID.
         seeds: Measure against the genes in this file.
         min_genes: Leave out diseases or modules with fewer genes in the network.
-        draws: Random draws for the z-scores; 0 for none.
+        draws: Random draws for the z-scores and p-values; 0 for distances only.
         fdr: The false discovery rate at which a pair counts as close.
 
     Examples:
@@ -74,7 +74,7 @@ def proximity(
     genes = study.with_symbols(pd.DataFrame({"gene": graph.genes}, dtype=str))
     labels = genes["symbol"].fillna(genes["gene"]).to_numpy(dtype=object)
     pairs = measure(graph, sources["positions"].tolist(), subjects["positions"].tolist(), draws, rng_seed, labels)
-    pairs = pairs.sort_values(["disease", "z", "pvalue"], kind="stable", ignore_index=True)
+    pairs = pairs.sort_values(["disease", "z", "distance"], kind="stable", ignore_index=True)
     pairs.insert(2, "rank", np.tile(np.arange(1, len(sources) + 1), len(subjects)))
     ends = pairs["drug"].to_numpy(), pairs["disease"].to_numpy()
     table = pairs.assign(drug=placing.shown_names(sources)[ends[0]], disease=placing.shown_names(subjects)[ends[1]])
@@ -85,6 +85,8 @@ def proximity(
     )
     if len(close):
         headline += f"; in {(close['overlap'] > 0).sum():,} of them a target is itself a gene of the {against}"
+    if not draws:
+        headline = headline.partition(". At")[0]
     summary = [headline + ".", *remarks, *more, *lost, *lost_too]
     stats = {"drugs": len(sources), "diseases": len(subjects), "pairs": len(table), "close": len(close), "fdr": fdr}
     scores = pairs[["rank", "distance", "z", "pvalue", "padj", "nearest"]]

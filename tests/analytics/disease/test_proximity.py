@@ -1,13 +1,15 @@
-from itertools import product
+from itertools import combinations, product
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 from interloom.analytics.disease.proximity import largest_component, proximity
-from interloom.analytics.nulls import degree_bins
+from interloom.analytics.nulls import degree_bins, generator, matched_sets
 from interloom.loaders.genesets import read_gene_sets
 from interloom.model.errors import InputError
+from interloom.model.network import Network
 from tests.oracles.setdistances import as_graph, nearest
 
 
@@ -25,12 +27,26 @@ def test_distance_and_nearest_targets_equal_the_definition(study, seed_sets, dru
         assert row.nearest.split(", ") == sorted(study.network.genes[drugs[row.drug][steps == steps.min()]])[:5]
 
 
-def test_the_p_value_counts_every_choice_of_targets(study, seed_sets):
-    network, targets = study.network, np.array([seed_sets[0][0], 7])
+def test_the_p_value_is_the_larger_of_its_two_nulls(study, seed_sets):
+    network, targets = study.network, np.array([seed_sets[0][0], 8])
     steps, bins = np.array(nearest(as_graph(network), range(600), seed_sets[0].tolist())), degree_bins(network.degree)
     choices = [sum(pair) for pair in product(*(steps[bins == bins[target]] for target in targets))]
-    found = proximity(network, [targets], seed_sets[:1], draws=0)["pvalue"][0]
-    assert found == pytest.approx(np.mean(choices <= steps[targets].sum()))
+    graph, random = as_graph(network), matched_sets(bins, seed_sets[0], 2000, generator(5))
+    each = np.array(
+        [[nx.shortest_path_length(graph, target, gene) for gene in range(600)] for target in targets.tolist()]
+    )
+    of_targets = np.mean(choices <= steps[targets].sum())
+    of_disease = np.mean(each[:, random].min(axis=2).sum(axis=0) <= steps[targets].sum())
+    found = proximity(network, [targets], seed_sets[:1], draws=4000)["pvalue"][0]
+    assert found >= of_targets - 1e-12 and found == pytest.approx(max(of_targets, of_disease), rel=0.2)
+
+
+def test_targets_in_one_complex_count_as_one(study, seed_sets):
+    base, subunits = study.network, [f"subunit {at}" for at in range(12)]
+    pairs = [*combinations([*subunits, base.genes[seed_sets[0][0]]], 2)]
+    network = Network.from_pairs([*zip(base.genes[base.source], base.genes[base.target], strict=True), *pairs])
+    row = proximity(network, [network.positions(subunits)], [network.positions(base.genes[seed_sets[0]])]).iloc[0]
+    assert row["distance"] == 1 and row["pvalue"] > 0.1
 
 
 def test_finds_a_drug_in_the_module_and_no_random_one(study, seed_sets, drugs):
