@@ -138,7 +138,7 @@ def bench_enrichment(bench: Bench) -> None:
 
     ours = bench.time(lambda: test(picked), repeat=3, warm=True)
     sets = {key: list(members) for key, members in reactome.genes_of.items()}
-    theirs = bench.time(lambda: gseapy.enrich(list(genes[picked]), sets, list(genes), outdir=None).results)
+    theirs = bench.time(lambda: gseapy.enrich(list(genes[picked]), sets, background=list(genes), outdir=None).results)
     bench.row(f"Over-representation of {len(picked):,} genes in Reactome", ours, "gseapy", theirs)
 
     cut, rng = catalogue(genes, reactome), generator(0)
