@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincc, xlogy
 
+from interloom.analytics.disease import ANNOTATED
 from interloom.analytics.disease.evidence import STABLE
 from interloom.analytics.disease.ranking import Options, Ranking, Seeds, rank
 from interloom.analytics.disease.recovery import Fold, held_out_ranks, ranks_in, split
@@ -37,7 +38,7 @@ class Holdout(NamedTuple):
 def uses_annotations(method: str, options: Options) -> bool:
     """Whether the ranker knows more about genes than the network tells."""
     given = options.collections or options.expression is not None or options.sequences is not None
-    return bool(given) and method in ("fusion", "classifier")
+    return bool(given) and method in ANNOTATED
 
 
 def holdout(
