@@ -89,7 +89,7 @@ _OTHER_JOBS: list[Job] = [
     (
         "infer",
         {
-            "files": [DATA / "dream8/experimental/MCF7_main.csv.gz"],
+            "files": [DATA / "dream8/MCF7_main.csv.gz"],
             "pathways": "cli_pid",
             "antibodies": DATA / "dream8/global-idmap.tab",
             "name": "{}_inferred",
