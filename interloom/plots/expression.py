@@ -53,7 +53,7 @@ def draw_ranked(result: Result, figure: Figure) -> None:
 
 
 def _labels(rows: pd.DataFrame) -> pd.Series:
-    return rows["symbol"].fillna(rows["gene"]) if "symbol" in rows else rows["gene"].fillna(rows.get("probe", ""))
+    return rows.get("symbol", rows["gene"]).fillna(rows["gene"]).fillna(rows.get("probe", ""))
 
 
 def _genes(result: Result, axes: Axes, x: pd.Series, y: pd.Series) -> None:
@@ -98,7 +98,7 @@ def _pvalues(result: Result, axes: Axes) -> None:
     table = result.table
     adjusted = "padj" in table and table["padj"].notna().any()
     axes.hist(
-        (table["pvalue"][table["padj"].notna()] if adjusted else table["pvalue"]).dropna(), 20, (0, 1), rwidth=0.9
+        (table["pvalue"][table["padj"].notna()] if adjusted else table["pvalue"]).dropna(), 20, range=(0, 1), rwidth=0.9
     )
     axes.set(title="P-values", xlabel="p-value", ylabel="genes")
 

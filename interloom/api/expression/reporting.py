@@ -15,6 +15,7 @@ from interloom.api.study import Study
 from interloom.model.errors import counted
 from interloom.model.matrix import Matrix
 from interloom.model.result import Result
+from interloom.store.genes import read_genes
 
 
 def add_quality(result: Result, logs: np.ndarray, samples: np.ndarray, facts: pd.DataFrame) -> None:
@@ -42,8 +43,13 @@ def comparison_result(
     table.insert(0, "gene", pd.array(matrix.genes if genes is None else genes, dtype=str))
     tested = table[table["log2fc"].notna()]
     properties = properties | {"factor": design.factor, "numerator": design.numerator, "reference": design.reference}
-    result = contrast_result(study, tested.dropna(subset="gene"), properties, species=species, orthologs=orthologs)
-    result.table = table
+    shrunk = ["log2fc_shrunk"]
+    result = contrast_result(
+        study, tested.dropna(subset="gene"), properties, species=species, orthologs=orthologs, extra=shrunk
+    )
+    index = read_genes(study.store)
+    symbols = pd.array(index.symbols(index.resolve(table["gene"].fillna(""))), dtype=str)
+    result.table = table if symbols.isna().all() else table.assign(symbol=symbols)
 
     changes = table["log2fc"][table["padj"] < alpha]
     up, down, adjusted = int((changes > 0).sum()), int((changes < 0).sum()), int(table["padj"].notna().sum())

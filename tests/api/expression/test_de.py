@@ -86,4 +86,4 @@ def test_arrays_give_a_matrix_for_de(db, cli, data, tmp_path):
     np.testing.assert_allclose(found.table["log2fc"], rma.to_numpy() @ [-0.5, -0.5, 0.5, 0.5], atol=1e-9)
     for method, more in {"dchip": {}, "gcrma": {"sequences": folder / "Test3_probe_sequences.tsv.gz"}}.items():
         other = db.arrays(files, cdf=layout, method=method, normalise="scaling", save=False, **more).table
-        assert np.corrcoef(other["TestA1"], rma["TestA1"])[0, 1] > 0.7
+        assert np.corrcoef(2 ** other["TestA1"], 2 ** rma["TestA1"])[0, 1] > 0.9
