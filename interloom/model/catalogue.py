@@ -71,7 +71,7 @@ class Catalogue:
     def _contested(self) -> set[str]:
         """The names that stand for more than one gene, in any letter case."""
         names = pd.concat([mapping.names for mapping in self.mappings], ignore_index=True)
-        genes = names["gene"].map(pd.Series(self._same, dtype=str)).fillna(names["gene"])
+        genes = names["gene"].map(self._same).astype(str).fillna(names["gene"])
         return set(names["name"][genes.groupby(names["name"].str.upper()).transform("nunique") > 1].tolist())
 
     def _hits(self, mapping: Mapping, ids: Collection[str]) -> dict[str, Hit]:

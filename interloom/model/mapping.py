@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from interloom.model.identifiers import bare_id, is_date
+from interloom.model.species import Origin, origin_of
 
 DESCRIPTION = ("symbol", "name", "entrez", "ensembl", "uniprot", "location", "chromosome", "sequence")
 """The gene properties that mappings write."""
@@ -53,6 +54,15 @@ class Mapping:
     taxon: int | None = None
     dropped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def origin(self) -> Origin:
+        """Its taxon, or else what its symbols or other names show."""
+        if self.taxon:
+            return Origin(self.taxon)
+        others = self.names["name"][self.names["name"] != self.names["gene"]]
+        shown = (origin_of(ids.dropna().tolist()) for ids in (self.genes["symbol"], self.genes["id"], others))
+        return next(filter(any, shown), Origin())
 
     @cached_property
     def _keys(self) -> pa.Array:

@@ -93,6 +93,8 @@ class Origin(NamedTuple):
         """Letter case is all that tells a human symbol from a rodent's; for other species it proves nothing."""
         if self.taxon and other.taxon:
             return self.taxon != other.taxon
+        if not self.taxon and not other.taxon:
+            return {self.symbols, other.symbols} == {"capitals", "capitalised"}
         taxon, symbols = self.taxon or other.taxon, other.symbols if self.taxon else self.symbols
         return (taxon == HUMAN and symbols == "capitalised") or (taxon in RODENTS and symbols == "capitals")
 

@@ -58,11 +58,12 @@ def read_catalogue(store: Store) -> Catalogue:
     return store.read(lambda: catalogue_of(read_mappings(store)), ["Gene"], "catalogue")
 
 
-def read_origins(store: Store) -> dict[str, Origin]:
-    """What each run knew of the species of the genes it brought."""
-    found = {name: run.stats for name, run in all_runs(store, ["Gene"]).items()}
+def read_origins(store: Store, without: str | None = None) -> dict[str, Origin]:
+    """The runs that knew their species; failing those, the runs whose symbols hint at it."""
+    found = {name: run.stats for name, run in all_runs(store, ["Gene"]).items() if name != without}
     origins = {name: Origin(stats.get("taxon"), stats.get("symbols_in")) for name, stats in found.items()}
-    return {name: origin for name, origin in origins.items() if origin != Origin()}
+    known = {name: origin for name, origin in origins.items() if origin.taxon}
+    return known or {name: origin for name, origin in origins.items() if origin.symbols}
 
 
 def origin_stats(origin: Origin) -> dict[str, Any]:

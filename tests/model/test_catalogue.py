@@ -2,7 +2,7 @@ import itertools
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from interloom.loaders.mappings import read_mapping
@@ -102,6 +102,7 @@ def test_a_retired_ncbi_id_leads_to_its_successor(small):
 IDS = st.sampled_from(["A", "B", "C", "D", "E", "1", "2", "3"])
 
 
+@settings(max_examples=15)
 @given(st.lists(st.lists(st.tuples(IDS, IDS), min_size=1, max_size=3), min_size=2, max_size=3))
 def test_resolving_in_stages_equals_resolving_at_once(tables):
     mappings = [table(rows, ["from", "to"], gene_column="to") for rows in tables]

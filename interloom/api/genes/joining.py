@@ -43,7 +43,7 @@ def join(
     codes, found = pd.factorize(np.fromiter(ids, dtype=object))
     distinct: list[str] = found.tolist()
     index, catalogue = read_genes(study.store), read_catalogue(study.store)
-    others = other_origins(study)
+    others = read_origins(study.store, study.name)
     origin = _origin(distinct, taxon, species)
     loaded = dict(zip(distinct, distinct, strict=True))
     notes: list[str] = []
@@ -57,7 +57,7 @@ def join(
             if not study.options.get("save", True):
                 note = f"The ids stay as they are: these are {origin}, and the database holds {held}."
                 return Joined(found[codes], index.rows([]), [note])
-            declare = "" if origin.taxon else f" If they are of that species, add --species {held.taxon}."
+            declare = "" if origin.taxon else f" If the species is the same, add --species {held.taxon or 'NAME'}."
             raise InputError(
                 f'These are {origin} ({sample(distinct, 3)}), but "{run}" has {held}, and a database holds one '
                 f"species.\nMap them with --orthologs TABLE, or use another --db.{declare}"
@@ -73,12 +73,6 @@ def join(
     warnings += _overlap_warnings(study, catalogue, gene_of)
     genes = np.array([gene_of[loaded[each]] if each in loaded else None for each in distinct] + [None], dtype=object)
     return Joined(genes[codes], rows, notes + said, warnings, stats | counts | origin_stats(origin))
-
-
-def other_origins(study: Study) -> dict[str, Origin]:
-    """The origins of all runs but the one being written, the best known first."""
-    origins = [each for each in read_origins(study.store).items() if each[0] != study.name]
-    return dict(sorted(origins, key=lambda each: each[1].taxon is None))
 
 
 def _origin(ids: list[str], taxon: int | None, species: str | int | None) -> Origin:

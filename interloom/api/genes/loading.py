@@ -62,7 +62,7 @@ def load_genes(
         )
         for file in files
     ]
-    stats = _check_species(study, mappings, declared=species is not None)
+    stats = _check_species(study, mappings)
     stored = read_mappings(study.store)
     positions = {each.name: each.stats["position"] for each in mapping_runs(study.store)}
     catalogue = catalogue_of(stored | {name: mappings})
@@ -98,29 +98,26 @@ def load_genes(
     return Result(pd.DataFrame(rows, columns=["file", "format", "genes", "ids"]), summary, warnings, stats, tables)
 
 
-def _check_species(study: "Study", mappings: "list[Mapping]", declared: bool) -> dict[str, object]:
+def _check_species(study: "Study", mappings: "list[Mapping]") -> dict[str, object]:
     """Refuse a mapping that would turn the genes of one species into another's. Returns the stats of its own."""
-    from interloom.api.genes.joining import other_origins
-    from interloom.model.species import Origin, origin_of
-    from interloom.store.mappings import origin_stats
+    from interloom.store.mappings import origin_stats, read_origins
 
-    known = {f'"{run}"': origin for run, origin in other_origins(study).items()}
-    own = []
+    known = {f'"{run}"': origin for run, origin in read_origins(study.store, study.name).items()}
     for mapping in mappings:
-        origin = Origin(mapping.taxon) if mapping.taxon else origin_of(mapping.genes["symbol"].dropna().tolist())
+        origin = mapping.origin
         for holder, held in known.items():
             if origin.clashes(held):
-                remedy = "Use another --db."
-                if not held.taxon:
-                    remedy = f"Load {holder} again with --replace and --orthologs TABLE, or --species {origin.taxon} "
-                    remedy += "if it is of that species."
-                elif not origin.taxon and not declared:
-                    remedy += f" If the mapping is of that species, add --species {held.taxon}."
+                if not origin.taxon:
+                    remedy = f"Use another --db, or add --species {held.taxon or 'NAME'} if the species is the same."
+                elif not held.taxon:
+                    remedy = f"Load {holder} again with --replace and --orthologs TABLE, or with --species "
+                    remedy += f"{origin.taxon} if the species is the same."
+                else:
+                    remedy = "Use another --db."
                 problem = f"{mapping.source} has {origin}, but {holder} has {held}"
                 raise InputError(f"{problem}, and a database holds one species.\n{remedy}")
         known[mapping.source] = origin
-        own.append(origin)
-    return origin_stats(max(own, key=lambda origin: (bool(origin.taxon), bool(origin.symbols))))
+    return origin_stats(max((each.origin for each in mappings), key=lambda own: (bool(own.taxon), bool(own.symbols))))
 
 
 def _merge_summary(merge: "Merge", unmapped: int) -> list[str]:

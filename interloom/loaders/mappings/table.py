@@ -14,6 +14,7 @@ from interloom.loaders.tally import Tally
 from interloom.model.errors import sample
 from interloom.model.identifiers import MISSING, UNIPROT, bare_id, clean_id
 from interloom.model.mapping import Level, Mapping
+from interloom.model.species import origin_of
 
 _ROLES = {
     "entrez": (
@@ -99,6 +100,11 @@ def find_roles(table: Table) -> dict[str, int]:
         fitting = [at for at in free if _holds(table, at, pattern)]
         if role not in roles and fitting and (role != "entrez" or len(fitting) == 1 or table.width == 2):
             roles[role] = fitting[-1]
+    if not table.has_header and table.width == 2 and roles.keys() in ({"entrez"}, {"ensembl"}):
+        (at,) = roles.values()
+        once = len({row[at] for row in table.head}) == len(table.head)
+        if once and origin_of(row[1 - at] for row in table.head).symbols:
+            roles["symbol"] = 1 - at
     return roles
 
 

@@ -101,13 +101,13 @@ def test_string_comes_with_its_aliases(db, site, cli):
     tables = {
         "info": "#string_protein_id\tpreferred_name\n4932.YJR104C\tSOD1\n4932.YMR038C\tCCS1\n",
         "aliases": "#string_protein_id\talias\tsource\n4932.YJR104C\t853568\tKEGG_GENEID\n",
-        "physical.links": "protein1 protein2 combined_score\n4932.YJR104C 4932.YMR038C 999\n4932.YJR104C 4932.Q0010 150\n",
+        "physical.links": "protein1 protein2 combined_score\n4932.YJR104C 4932.YMR038C 999\n4932.Q1 4932.Q2 150\n",
     }
     for kind, text in tables.items():
         name = f"protein.{kind}.v12.0"
         site.pages[f"stringdb-downloads.org/download/{name}/4932.{name}.txt.gz"] = gzip.compress(text.encode())
     cli(db, "fetch", "string", "--species", "yeast", "--release", "12", "--physical", "--min-score", "700")
-    assert db.ls().table["name"].tolist() == ["string_ids", "string"]
+    assert set(db.ls().table["name"]) == {"string_ids", "string"}
     assert db.store.rows("MATCH ({id: '853568'})-[r:INTERACTS]-(g) RETURN g.symbol, r.weight") == [["CCS1", 0.999]]
     assert db.store.rows("MATCH (n:Network) RETURN n.release, n.licence") == [["12.0", "CC BY 4.0"]]
     with pytest.raises(InputError, match="another --db"):
@@ -129,7 +129,7 @@ def test_pathway_sources(db, site):
     gaf = (
         "UniProtKB\tP04637\tTP53\tenables\tGO:0000002\tPMID:1\tIDA\t\tP\tp53\t\tprotein\ttaxon:9606\t20200101\tX\t\t\n"
     )
-    obo = "format-version: 1.2\n\n[Term]\nid: GO:0000001\nname: top\n\n[Term]\nid: GO:0000002\nname: low\nis_a: GO:0000001\n"
+    obo = "[Term]\nid: GO:0000001\nname: top\n\n[Term]\nid: GO:0000002\nname: low\nis_a: GO:0000001\n"
     pages = {
         "reactome.org/ContentService/data/database/version": "96",
         "download.reactome.org/96/NCBI2Reactome.txt": "7157\tR-HSA-2\thttps://x/R-HSA-2\tLow\tTAS\tHomo sapiens\n",

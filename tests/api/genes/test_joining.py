@@ -35,6 +35,8 @@ def test_nor_when_they_are_loaded_first(db):
     db.load_network(MOUSE, name="ppi")
     with pytest.raises(InputError, match='"ppi" has symbols written like mouse'):
         db.load_genes(HUMAN)
+    with pytest.raises(InputError, match="written like human genes"):
+        db.load_genes(HUMAN[["symbol", "entrez"]])
     db.load_network(MOUSE, name="ppi", species="human", replace=True)
     assert db.load_genes(HUMAN).stats["renamed"] == 1
     with pytest.raises(InputError, match="one species"):

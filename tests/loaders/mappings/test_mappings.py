@@ -99,6 +99,10 @@ def test_tables_as_people_have_them(file, text):
     assert genes(read_mapping(file(text)), "TP53", "EGFR", "1956", "1") == ["7157", "1956", "1956", None]
 
 
+def test_symbols_are_known_without_a_header(file):
+    assert read_mapping(file("TP53\t7157\nEGFR\t1956\n")).genes["symbol"].tolist() == ["EGFR", "TP53"]
+
+
 def test_a_probe_for_several_genes_is_a_tie_and_describes_neither(file):
     mapping = read_mapping(file("ID\tGene Symbol\tENTREZ_GENE_ID\n1_at\tA /// B\t1 /// 2\n2_at\tB\t2\n3_at\t\t\n"))
     assert genes(mapping, "1_at", "2_at", "B", "A") == [None, "2", "2", None]
