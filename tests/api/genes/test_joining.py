@@ -1,3 +1,5 @@
+import gzip
+
 import pandas as pd
 import pytest
 
@@ -79,4 +81,7 @@ def test_menche_reactome_and_deseq2_join(db, data):
     published = pd.read_csv(data / "formats/deseq2_mov10_results.csv.gz", index_col=0)["log2FoldChange"]
     assert table.loc["CDKN1A", "log2fc"] == pytest.approx(published["CDKN1A"])
     assert "Transcriptional Regulation by TP53" in table.loc["TP53", "pathways"]
-    assert len(table) == 53 and table["log2fc"].count() > 45 and (table["pathways"].str.len() > 0).sum() > 45
+    assert len(table) == 53 and table["log2fc"].count() > 45
+    with gzip.open(data / "pathways/ReactomePathways.gmt.gz", "rt", encoding="utf-8") as stream:
+        for name, _, *symbols in (line.rstrip("\n").split("\t") for line in stream):
+            assert all(name.strip() in table.loc[symbol, "pathways"] for symbol in set(symbols) & set(table.index))

@@ -38,7 +38,7 @@ def test_hgnc_resolves_every_symbol_as_a_plain_reading_of_the_file_does(data):
                 for name in filter(None, row[column].split("|")):
                     level[name.strip().upper()].add(row["entrez_id"] or row["ensembl_gene_id"] or row["hgnc_id"])
     expected = levels["alias_symbol"] | levels["prev_symbol"] | levels["symbol"]
-    plain = [name for name in expected if name.isalnum() and name[0].isalpha() and name[:3] not in ("LOC", "NAN")]
+    plain = [name for name in expected if name.isalnum() and name[0].isalpha() and name[:3] not in ("LOC", "NAN", "NA")]
     found = Catalogue([mapping]).resolve(plain)
     wrong = [name for name in plain if found[name].gene and found[name].gene not in expected[name]]
     assert len(plain) > 80_000 and all(found[name].how == "accession" for name in wrong) and len(wrong) < 10
