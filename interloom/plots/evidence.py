@@ -28,7 +28,8 @@ def draw(result: Result, figure: Figure) -> None:
     if "null" not in tables or tables["null"].empty:
         only_say(figure, "There is no evidence to draw: the controls were not run.")
     elif "recall" in tables and tables["recall"]["module"].nunique() > 1:
-        _overview(tables["recall"], figure)
+        names = result.tables["modules"].set_index("module")
+        _overview(tables["recall"], names["name"] + " (" + names["verdict"] + ")", figure)
     else:
         _one(tables, figure)
 
@@ -92,7 +93,7 @@ def _stability(axes: Axes, genes: pd.DataFrame) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _overview(curves: pd.DataFrame, figure: Figure) -> None:
+def _overview(curves: pd.DataFrame, labels: pd.Series, figure: Figure) -> None:
     k = min(100, curves.groupby("module")["k"].max().min())
     every = curves[curves["k"] == k].sort_values("ranker", kind="stable")
     rows = every.iloc[np.unique(np.linspace(0, len(every) - 1, _MOST_MODULES).round().astype(int))]
@@ -104,6 +105,6 @@ def _overview(curves: pd.DataFrame, figure: Figure) -> None:
         axes.scatter(rows[key], at, s=16, color=_CURVES[key][1], label=_CURVES[key][0], linewidths=0)
     shown = f" ({len(rows)} of {len(every):,} modules, evenly spaced)" if len(rows) < len(every) else ""
     axes.set(title=f"Held-out seeds found in the top {k}{shown}", ylim=(-1, len(rows)))
-    axes.set_yticks(at, clipped(rows["module"]), fontsize=7)
+    axes.set_yticks(at, clipped(labels[rows["module"]], 64), fontsize=7)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(loc="lower right")

@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.special import gammaincc, xlogy
 
 from interloom.analytics.disease import ANNOTATED
+from interloom.analytics.disease.annotation import response
 from interloom.analytics.disease.evidence import STABLE
 from interloom.analytics.disease.ranking import Options, Ranking, Seeds, rank
 from interloom.analytics.disease.recovery import Fold, held_out_ranks, ranks_in, split
@@ -66,7 +67,11 @@ def holdout(
         "degree": _curve(held_out_ranks(network, folds, "degree", depth), depth),
         "chance": np.mean([_chance_curve(bins, *pair, depth) for pair in zip(rankings, folds, strict=True)], axis=0),
     }
+    circular = {}
     if uses_annotations(method, options):
+        if options.expression is not None:
+            # Responses are ranks from −½ to ½: such seeds were picked by this contrast, or by one much like it.
+            circular["recall_circular"] = bool(np.median(response(network, options)[seeds.genes]) > 0.35)
         options = _bare(options)
         curves["network_only"] = _curve(held_out_ranks(network, folds, method, depth, options), depth)
     controls = _on_rewired(network, folds, method, depth, options, rng_seed)
@@ -78,6 +83,7 @@ def holdout(
     stability = _stability(network, seeds.genes, added, rankings)
     figures = {
         **{"recall" if name == "ranker" else f"recall_{name}": float(curve[top - 1]) for name, curve in curves.items()},
+        **circular,
         "recall_k": top,
         "recall_pvalue": _recall_pvalue(bins, folds, rankings, depth, seeds.genes, loci),
         "beats_degree": bool(area["ranker"] > area["degree"]),

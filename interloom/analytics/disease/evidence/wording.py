@@ -39,6 +39,9 @@ def describe(figures: Figures) -> list[str]:
             findings += [_recovery(figures), *_rewiring(figures), *_stability(figures)]
         else:
             findings.append(Finding("All seeds lie at one locus, so none could be held out.", True))
+    if figures.get("recall_circular"):
+        text = "The seeds are among the strongest genes of the contrast that the ranker used, so recovery is circular."
+        findings.append(Finding(text, True))
     findings.append(_pathways(figures))
     if "suggested_size" in figures:
         size = counted(figures["suggested_size"], "gene")

@@ -112,6 +112,14 @@ def test_pathways_validate_and_are_circular_only_if_the_ranker_used_them(study, 
     assert judged(network, random_sets(network, seeds, 1)[0], pathways=[pathways]).properties["pathways"] == 0
 
 
+def test_recovery_by_the_contrast_that_gave_the_seeds_is_circular(study, seed_sets):
+    network, seeds = study.network, seed_sets[0]
+    noise = pd.Series(np.random.default_rng(0).normal(size=network.n_genes), network.genes)
+    assert not judged(network, seeds, "fusion", Options(expression=noise)).properties["recall_circular"]
+    noise.iloc[seeds] = 5
+    assert "recovery is circular" in judged(network, seeds, "fusion", Options(expression=noise)).sentences[1]
+
+
 def test_genes_of_one_locus_do_not_recover_each_other(study):
     base = study.network
     families = np.random.default_rng(0).choice(base.genes, (6, 4), replace=False)
