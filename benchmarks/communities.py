@@ -59,9 +59,9 @@ def _optimisers(bench: Bench, name: str, methods: list[str]) -> None:
     for method in methods:
         bare, whole = bench.time(calls[method]), _command(bench, name, method)
         bench.row(f"`communities {method}`, {name}", whole, "the bare igraph call", bare, "within 3 s")
-        table = bench.db.communities(method, network=name).stats
+        stats = bench.db.communities(method, network=name).stats
         bench.figure(
-            f"{method} on {name}: Q = {table['modularity']:.3f} with {table['communities']:,} communities; the "
+            f"{method} on {name}: Q = {stats['modularity']:.3f} with {stats['communities']:,} communities; the "
             f"command takes {whole.seconds - bare.seconds:.1f} s more than the bare call."
         )
 

@@ -121,7 +121,10 @@ def test_partitions_are_compared_with_each_other_and_a_reference(karate, tmp_pat
 
 
 def test_disease_modules_are_compared_by_overlap_rank_and_verdict(loaded, tmp_path):
-    a, b = (loaded.module(all=True, method=method, size=20, name=method).table for method in ("diamond", "rwr"))
+    a, b = (
+        loaded.module(all=True, method=method, size=20, evidence=False, name=method).table
+        for method in ("diamond", "rwr")
+    )
     loaded.query(
         "MATCH (m:Module) "
         "SET m.verdict = CASE WHEN m.run = 'rwr' AND m.name ENDS WITH '1' THEN 'weak' ELSE 'module' END",
