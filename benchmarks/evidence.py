@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Bench, Timing
+from interloom.analytics.disease.evidence import LEVEL, NO_MODULE
 from interloom.analytics.disease.evidence.assess import assess, conclude
+from interloom.analytics.disease.evidence.clustering import clustering
 from interloom.analytics.disease.proximity import largest_component, proximity
 from interloom.analytics.disease.ranking import Options, rank
 from interloom.analytics.disease.separation import separation
@@ -168,10 +170,12 @@ def bench_enrichment(bench: Bench) -> None:
 
 def _verdicts(network: Network, seed_sets: Sequence[np.ndarray]) -> list[str]:
     options = Options()
-    rankings = rank(network, seed_sets, "fusion", 100, options)
 
     def judge(part: slice) -> str:
-        checks = assess(network, seed_sets[part.start], rankings[part.start], "fusion", options)
+        seeds = np.sort(seed_sets[part.start])
+        if clustering(network, seeds).figures["cluster_pvalue"] > LEVEL:  # The other checks cannot change this verdict.
+            return NO_MODULE
+        checks = assess(network, seeds, rank(network, [seeds], "fusion", 100, options)[0], "fusion", options)
         return conclude([checks])[0].properties["verdict"]
 
     return list(map_chunks(judge, len(seed_sets), 1))

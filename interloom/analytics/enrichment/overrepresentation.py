@@ -30,12 +30,18 @@ def catalogue(genes: np.ndarray, *collections: GeneSets) -> Catalogue:
     for collection in sorted(collections, key=lambda each: each.collection):
         sets = collection.sets[["id", "name"]].sort_values("id").assign(collection=collection.collection)
         tables.append(sets[["collection", "id", "name"]])
-        rows.append(offset + pd.Index(sets["id"]).get_indexer(collection.members["set"]))
-        members.append(index.get_indexer(collection.members["gene"].to_numpy(dtype=object)))
+        rows.append(offset + _positions(pd.Index(sets["id"]), collection.members["set"]))
+        members.append(_positions(index, collection.members["gene"]))
         offset += len(sets)
     row, gene = np.concatenate(rows), np.concatenate(members)
-    row, gene = np.divmod(np.unique((row * len(genes) + gene)[gene >= 0]), max(len(genes), 1))
+    pairs = np.sort((row * len(genes) + gene)[gene >= 0])
+    row, gene = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(len(genes), 1))
     return Catalogue(pd.concat(tables, ignore_index=True), row, gene)
+
+
+def _positions(index: pd.Index, ids: pd.Series) -> np.ndarray:
+    codes, distinct = ids.factorize()  # Ids repeat many times over, so each is looked up once.
+    return index.get_indexer(distinct)[codes]
 
 
 def strata(
@@ -106,18 +112,17 @@ def _tails(overlap: np.ndarray, marked: np.ndarray, draws: np.ndarray, populatio
         top = overlap[row]
         if top == 0:
             continue
-        mass = np.zeros(top + 1)
-        mass[0] = 1.0
+        mass = np.ones(1)
         for at in range(len(draws)):
             n, m, k = population[at], marked[row, at], draws[at]
             if m == 0 or k == 0:
                 continue
             base = log_factorial[m] + log_factorial[n - m] + log_factorial[k] + log_factorial[n - k] - log_factorial[n]
-            following = np.zeros(top + 1)
+            following = np.zeros(min(len(mass) + min(m, k), top + 1))
             for x in range(max(0, m + k - n), min(m, k) + 1):
                 cells = log_factorial[x] + log_factorial[m - x] + log_factorial[k - x] + log_factorial[n - m - k + x]
                 chance = math.exp(base - cells)
-                for have in range(top + 1):
+                for have in range(len(mass)):
                     following[min(have + x, top)] += mass[have] * chance
             mass = following
         tails[row] = min(mass[top], 1.0)
