@@ -1,7 +1,7 @@
 """A table with a row a gene and a column a sample."""
 
 from interloom.loaders.files import File, shown
-from interloom.loaders.layout import is_number, key
+from interloom.loaders.layout import is_heading, is_number, key
 from interloom.loaders.matrices.build import build
 from interloom.loaders.table import Table, read_table
 from interloom.model.errors import sample
@@ -13,13 +13,14 @@ _ANNOTATION = {"length", "genelength", "start", "end", "chr", "chromosome", "ent
 
 
 def read_plain(file: File) -> Matrix:
-    """Ids are in the first column. Columns of words or positions are annotation, and are passed over."""
+    """Columns of words or positions are annotation, and are passed over."""
     table = read_table(file, header=True, known=_IDS)
     if table.width == 2 and is_number(table.columns[1]):
         table = read_table(file, header=False)
         return build(table, 0, [1], [""])
-    genes = int(_numbers_the_rows(table))
-    rest = range(genes + 1, table.width)
+    used = [at for at in range(table.width) if table.columns[at] or any(row[at] for row in table.head)] or [0]
+    genes = _id_column(table, used)
+    rest = [at for at in used if at > genes or (at < genes and table.columns[at])]
     columns = [at for at in rest if key(table.columns[at]) not in _ANNOTATION and _holds_numbers(table, at)]
     if not columns:
         raise file.error(None, "it has no column of numbers. Give a row a gene and a column a sample.")
@@ -39,11 +40,13 @@ def _holds_numbers(table: Table, at: int) -> bool:
     return 2 * sum(any(c.isdigit() for c in cell[:2]) and not cell[0].isalpha() for cell in cells) >= len(cells)
 
 
-def _numbers_the_rows(table: Table) -> bool:
-    """R and pandas write row numbers in front of the ids."""
-    if table.width < 3 or table.columns[0] or not all(row[0].isdigit() for row in table.head):
-        return False
-    return key(table.columns[1]) in {*map(key, _IDS), *_ANNOTATION} or not _holds_numbers(table, 1)
+def _id_column(table: Table, used: list[int]) -> int:
+    """The first column, unless it holds a sample or the row numbers of R or pandas and another is fit for ids."""
+    named = [at for at in used if key(table.columns[at]) in map(key, (*_IDS, "entrez", "entrez_id", "Name"))]
+    if used[0] in named or not _holds_numbers(table, used[0]) or is_heading(table.columns[used[0]]):
+        return used[0]
+    worded = [at for at in used if not _holds_numbers(table, at)]
+    return (named or worded or used)[0]
 
 
 def _looks_like_data(table: Table) -> bool:

@@ -32,7 +32,8 @@ def as_sheet(table: Table, samples: np.ndarray) -> Sheet:
             raise table.file.error(None, f"several columns are named {shown(name)}. Rename them.")
         text[name] = table.text(at)
         with suppress(InputError):
-            if not np.isnan(numbers := table.numbers(at)).all():
+            gaps = np.isnan(numbers := table.numbers(at))
+            if not gaps.all() and np.isin(text[name][gaps], _EMPTY).all():
                 numeric[name] = numbers
     index = pd.Index(samples, name="sample")
     words = pd.DataFrame(text, index=index, dtype=str)

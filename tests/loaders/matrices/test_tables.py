@@ -21,6 +21,8 @@ def file(tmp_path):
     "text",
     [
         COUNTS,
+        "b1,a1,a2,gene\n1,2,3,TP53\n4,5,6,EGFR\n",
+        ",gene,b1,a1,a2\n,TP53,1,2,3\n,EGFR,4,5,6\n",
         "b1\ta1\ta2\nTP53\t1\t2\t3\nEGFR\t4\t5\t6\n",
         '"","gene","b1","a1","a2"\n"1","TP53",1,2,3\n"2","EGFR",4,5,6\n',
         "gene;name;Length;b1;a1;a2\nTP53;p53;900;1;2;3\nEGFR;erbb;800;4;5;6\nTotal;;;5;7;9\n",
