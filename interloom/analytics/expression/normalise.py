@@ -38,24 +38,35 @@ def _over_geometric_mean(values: np.ndarray) -> np.ndarray:
 def quantile_normalise(values: np.ndarray) -> np.ndarray:
     """Give every sample the mean distribution (Bolstad et al. 2003). Ties share a value and NaN stays NaN."""
     rows, samples = values.shape
-    grid = np.arange(rows)
+    grid = np.arange(rows, dtype=float)
 
     def ordered(part: slice) -> np.ndarray:
-        known = np.sort(values[:, part.start])[: rows - np.isnan(values[:, part.start]).sum()]
+        column = values[:, part.start]
+        known = column if _rises(column) else np.sort(column)[: rows - np.isnan(column).sum()]
         return known if len(known) == rows else np.interp(grid, np.linspace(0, rows - 1, len(known)), known)
 
     target = np.asarray(sum(map_chunks(ordered, samples, 1))) / samples
-    normalised = np.full((samples, rows), np.nan)
+    normalised = np.empty((samples, rows))
 
     def assign(part: slice) -> None:
         column = values[:, part.start]
-        order = np.argsort(column)[: rows - np.isnan(column).sum()]
-        edges = np.flatnonzero(np.diff(column[order], prepend=-np.inf, append=np.inf))
-        ranks = (edges[:-1] + edges[1:] - 1) / 2 * ((rows - 1) / max(len(order) - 1, 1))
+        order = slice(None) if _rises(column) else np.argsort(column)[: rows - np.isnan(column).sum()]
+        edges = run_edges(column[order])
+        ranks = (edges[:-1] + edges[1:] - 1) / 2 * ((rows - 1) / max(edges[-1] - 1, 1))
+        normalised[part.start] = np.nan
         normalised[part.start, order] = np.repeat(np.interp(ranks, grid, target), np.diff(edges))
 
     list(map_chunks(assign, samples, 1))
     return normalised.T
+
+
+def _rises(values: np.ndarray) -> bool:
+    return bool((values[1:] >= values[:-1]).all())
+
+
+def run_edges(ordered: np.ndarray) -> np.ndarray:
+    """Where each run of equal values starts, and where the last one ends."""
+    return np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
 
 
 def scale_normalise(values: np.ndarray) -> np.ndarray:

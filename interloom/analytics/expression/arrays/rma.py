@@ -7,6 +7,7 @@ import numpy as np
 from scipy import fft, special
 
 from interloom.analytics.expression.arrays.sets import median, summarise
+from interloom.analytics.expression.normalise import run_edges
 from interloom.analytics.parallel import map_chunks
 from interloom.model.arrays import Probes
 from interloom.model.errors import InputError
@@ -15,29 +16,36 @@ _POINTS = 2**14
 
 
 def rma(probes: Probes, normalise: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    signal = np.empty(probes.pm.shape, order="F")
+    # The correction keeps the order of an array's probes, so one sort serves it and the normalisation.
+    signal, orders = np.empty(probes.pm.shape, order="F"), np.empty(probes.pm.T.shape, dtype=np.int32)
 
     def correct(part: slice) -> None:
-        signal[:, part.start] = without_background(probes.pm[:, part.start])
+        column = probes.pm[:, part.start]
+        orders[part.start] = order = np.argsort(column)
+        signal[:, part.start] = without_background(column[order])
 
-    list(map_chunks(correct, len(probes.samples), 1, "Correcting background"))
-    signal = normalise(signal)
-    return summarise(np.log2(signal, out=signal), probes.starts, median_polish)
+    def restore(part: slice) -> None:
+        signal[orders[part.start], part.start] = np.log2(normalised[:, part.start])
+
+    list(map_chunks(correct, len(orders), 1, "Correcting background"))
+    normalised = normalise(signal)
+    list(map_chunks(restore, len(orders), 1))
+    return summarise(signal, probes.starts, median_polish)
 
 
-def without_background(values: np.ndarray) -> np.ndarray:
-    """The expected signal, where an intensity is normal noise plus an exponential signal, fitted at their modes."""
-    ordered = np.sort(values)
+def without_background(ordered: np.ndarray) -> np.ndarray:
+    """The expected signal of sorted intensities: normal noise plus an exponential signal, fitted at their modes."""
     centre = _mode(ordered[ordered < _mode(ordered)])
     below = ordered[ordered < centre] - centre
     rate = 1 / _mode(ordered[ordered > centre] - centre)
     noise = math.sqrt(2 * np.sum(below**2) / max(len(below) - 1, 1))
     if not noise > 0:
         raise InputError("An array has no spread of low intensities to estimate its background from. Leave it out.")
-    z = (values - centre) / noise - rate * noise
+    edges = run_edges(ordered)
+    z = (ordered[edges[:-1]] - centre) / noise - rate * noise
     near = z < 9  # Above this the truncation of the normal changes nothing.
     z[near] += math.sqrt(2 / math.pi) / special.erfcx(z[near] / -math.sqrt(2))
-    return noise * z
+    return np.repeat(noise * z, np.diff(edges))
 
 
 def _mode(ordered: np.ndarray) -> float:
@@ -49,7 +57,7 @@ def _mode(ordered: np.ndarray) -> float:
     lower, upper = ordered[places.astype(int)] * (1 - places % 1) + ordered[places.astype(int) + 1] * (places % 1)
     bandwidth = 0.9 * min(ordered.std(ddof=1), (upper - lower) / 1.34 or math.inf) * count**-0.2
     low, high = ordered[0] - 7 * bandwidth, ordered[-1] + 7 * bandwidth
-    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    edges = run_edges(ordered)
     place = (ordered[edges[:-1]] - low) * ((_POINTS - 1) / (high - low))
     left, repeats = place.astype(int), np.diff(edges)
     right = (place - left) * repeats
