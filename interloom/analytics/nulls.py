@@ -17,7 +17,7 @@ SWAPS_PER_EDGE = 5
 def generator(rng_seed: int, *keys: np.ndarray | int) -> np.random.Generator:
     """Random numbers that depend only on the seed and on the keys, such as a set's genes: not on what ran before."""
     parts = [np.append(np.size(key), key) for key in keys]
-    return np.random.default_rng([rng_seed, *(part.astype(np.uint32) for part in parts)])
+    return np.random.default_rng(np.concatenate([[rng_seed], *parts]).astype(np.uint32))
 
 
 def degree_bins(degree: np.ndarray, least: int = BIN_SIZE) -> np.ndarray:

@@ -24,7 +24,7 @@ _MOST_MODULES = 80
 
 def draw(result: Result, figure: Figure) -> None:
     """One module's checks; for several, each one's recovery against its controls."""
-    tables = {key: result.tables[key] for key in ("null", "recall", "stability") if key in result.tables}
+    tables = result.tables
     if "null" not in tables or tables["null"].empty:
         only_say(figure, "There is no evidence to draw: the controls were not run.")
     elif "recall" in tables and tables["recall"]["module"].nunique() > 1:

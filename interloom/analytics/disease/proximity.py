@@ -142,7 +142,7 @@ def _pvalues(
     hits, drawn = hits.copy(), np.full(len(drugs), draws)
     most = np.minimum(ENOUGH_HITS / np.maximum(exact, 1e-300), min(MAX_DRAWS, GENES_DRAWN // len(genes)))
     if (rare := np.flatnonzero((hits < ENOUGH_HITS) & (drawn < most))).size:
-        targets, genes = Members.of([drugs[at] for at in rare]), np.sort(genes)
+        targets, genes = Members.of([drugs[at] for at in rare.tolist()]), np.sort(genes)
         steps, rng = np.ascontiguousarray(hop_distances(network, targets.genes).T), generator(rng_seed, genes)
         while (unsettled := ((hits < ENOUGH_HITS) & (drawn < most))[rare]).any():
             means = targets.sums(_nearest(steps, matched_sets(bins, genes, BATCH, rng))) / targets.sizes

@@ -33,7 +33,7 @@ def separation(
     others = ~np.isin(np.arange(len(sets)), focus)
     row, b = np.nonzero((focus[:, None] < np.arange(len(sets))) | others)
     a = focus[row]
-    every, chosen = Members.of(sets), Members.of([sets[at] for at in focus])
+    every, chosen = Members.of(sets), Members.of([sets[int(at)] for at in focus])
 
     def between(place: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """d_AB and the number of shared genes, once each gene has moved to its ``place``."""

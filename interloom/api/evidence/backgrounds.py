@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from typing import Any, cast
 
 import numpy as np
@@ -111,7 +110,7 @@ def _background(
             f"{subject} does not tell which genes could have been picked, and a wrong guess gives false pathways. "
             "List them with --background FILE, or give --network NAME if any of its genes could have been."
         )
-    shared, words = sorted(reduce(set.intersection, map(set, limits.values()))), " and ".join(limits)
+    shared, words = sorted(set.intersection(*(set(genes) for genes in limits.values()))), " and ".join(limits)
     if not shared:
         raise InputError(f'No gene is {words}. If these use different ids, join them with "interloom load genes".')
     nothing = np.empty(0, dtype=np.int32)
