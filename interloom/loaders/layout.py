@@ -140,7 +140,9 @@ def find_layout(file: File, header: bool | None, known: Iterable[str], separator
         start, columns = found, trimmed(rows[found])
     head = rows[start + (found is not None) :]
     if columns and _has_row_names(columns, head, separator):
-        columns = ["", *columns]
+        # A last name of "" was written on purpose; a spreadsheet's padding has no quotes.
+        last = found is not None and lines[found][1].rstrip().endswith(separator + '""')
+        columns = [*columns, ""] if last else ["", *columns]
     first_line = lines[start][0] + (found is not None)
     return Layout(separator, columns, first_line, head, above, [line for _, line in lines[:start]])
 

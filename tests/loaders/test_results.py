@@ -37,6 +37,8 @@ def test_ties_do_not_depend_on_the_order_of_rows():
     [
         "baseMean log2FoldChange pvalue\nTP53 10 1.5 0.01\nMDM2 10 -1 NA\n",
         '"","row","log2FoldChange","pvalue"\n"1","TP53",1.5,0.01\n"2","MDM2",-1,NA\n',
+        '"log2FoldChange","pvalue",""\n1.5,0.01,"TP53"\n-1,NA,"MDM2"\n',
+        "log2FoldChange,pvalue,\nTP53,1.5,0.01\nMDM2,-1,NA\n",
         ",p_val,avg_log2FC,pct.1,p_val_adj\nTP53,0.01,1.5,0.9,1\nMDM2,0.5,-1,0.1,1\n",
     ],
 )
