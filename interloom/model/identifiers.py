@@ -1,6 +1,7 @@
 """How an id is spelled once typing, spreadsheets and data frames have had their way with it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 # Matched with their letter case, because `na` is a fly gene.
 MISSING = frozenset(
     {"", "-", "--", "---", ".", "?", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "null", "None"}
-    | {"\\N", "–", "—", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"}
+    | {"\\N", "–", "—", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "```"}
 )
 PADDING = " \t\r\n\u00a0\u2009\u202f\u200b\ufeff"
 
@@ -20,6 +21,8 @@ _AS_FLOAT = re.compile(r"([0-9]+)[.,]0{1,2}|([1-9])e\+(0[5-9])")
 def clean_id(value: object) -> str | None:
     """The id without padding, ``1026`` for ``1026.0``, or None for a blank or a marker such as ``NA``."""
     text = str(value).strip(PADDING)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC" if text.isdecimal() else "NFC", text)
     if text in MISSING:
         return None
     if number := _AS_FLOAT.fullmatch(text):

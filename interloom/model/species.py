@@ -61,6 +61,11 @@ _SPELLING = re.compile(r"(?:\d+\.)?(?:" + "|".join(f"(?P<{name}>{form})" for nam
 def taxon_of(value: object) -> int | None:
     """The species' NCBI taxon, from a name, a number or text such as ``taxid:9606(human)``."""
     text = str(value).strip().casefold()
+    # As a spreadsheet may format a number: 9,606 or 9.606e+03.
+    if re.fullmatch(r"\d{1,3}([,. ]\d{3})+", text):
+        text = re.sub(r"\D", "", text)
+    elif re.fullmatch(r"\d\.\d+e\+0\d", text):
+        text = str(round(float(text)))
     if number := re.match(r"(?:[a-z]+:)?([1-9][0-9]{0,8})(?![0-9])", text):
         return _STRAINS.get(int(number[1]), int(number[1]))
     return _BY_NAME.get(text.replace("_", " "))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from interloom.loaders.mappings import read_mapping
 from interloom.model.catalogue import Catalogue
 from interloom.model.identifiers import bare_id, is_date
-from interloom.model.species import Origin, origin_of
+from interloom.model.species import Origin, origin_of, taxon_of
 
 ROWS = [
     ("1", "AAA", "OLD|BBB", "SHARED|ONE|OLD2|2|Oct-1", "ENSG00000000001", "P00001"),
@@ -117,6 +117,10 @@ def test_resolving_in_stages_equals_resolving_at_once(tables):
 def test_no_mapping_and_no_ids(small):
     assert genes(Catalogue(), "TP53") == [None]
     assert small.resolve([]) == {} and small.describe([]).empty and Catalogue().disagreements().empty
+
+
+def test_a_taxon_in_any_number_format():
+    assert {taxon_of(text) for text in ("9606.0", "9,606", "9.606E+03", "Homo_sapiens", "taxid:9606(human)")} == {9606}
 
 
 def test_what_ids_show_of_their_species():

@@ -6,6 +6,7 @@ import pandas as pd
 
 from interloom.loaders.files import File
 from interloom.loaders.mappings.build import Names, mapping
+from interloom.loaders.mappings.table import check_ncbi_ids
 from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import read_table
 from interloom.loaders.tally import Tally
@@ -19,6 +20,8 @@ def recognises(file: File) -> bool:
     table = read_table(file, known=_KNOWN)
     if table.has_header:
         return table.width > _OFFICIAL and [table.find(name) for name in _KNOWN] == list(range(len(_KNOWN)))
+    if any("Format: tax_id GeneID" in line for line in table.preamble):
+        return True
     rows = (" ".join([*row[:2], *row[14:15]]) for row in table.head)
     return table.width in (15, 16) and all(re.fullmatch(r"\d+ \d+ \d{8}", row) for row in rows)
 
@@ -32,6 +35,7 @@ def read(file: File, *, species: str | int | None = None) -> Mapping:
     tally.require(file, "genes")
     table = table.where(tally.keep)
     genes, symbol, references = (pd.Series(table.ids(at), dtype=str) for at in (_ID, _SYMBOL, _REFERENCES))
+    check_ncbi_ids(table, _ID, genes)
     rows = pd.DataFrame(
         {
             "id": genes,

@@ -52,7 +52,7 @@ def read(file: File) -> Mapping:
     if table.has("annotation"):
         name = pd.Series(table.ids("annotation"), dtype=str).str.replace(r"\s*;.*|\.$", "", regex=True)
         rows["name"] = name.where(name.str.casefold() != "annotation not available")
-    return mapping(file, rows, dropped=tally.dropped, **fields)
+    return mapping(file, rows, (), dropped=tally.dropped, **fields)
 
 
 def _aliases(table: Table, proteins: np.ndarray, own: pd.Series, tally: Tally) -> tuple[pd.DataFrame, list[Names]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from interloom.loaders.files import File
+from interloom.loaders.files import File, shown
 from interloom.loaders.mappings.build import Names, bare_ids, mapping
 from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import Table, read_table
@@ -119,10 +119,20 @@ def _is_key(table: Table) -> bool:
 
 
 def _parts(cell: str) -> list[str]:
-    if cell.isalnum():
+    if cell.isascii() and cell.isalnum():
         return [] if cell in MISSING else [cell]
     whole = clean_id(cell) or ""
     return [part for part in map(clean_id, _JOINED.split(bare_id(whole) if "|" in whole else whole)) if part]
+
+
+def check_ncbi_ids(table: Table, column: int, cells: pd.Series) -> None:
+    """``cells`` has an id or a list of ids for each row. ``7,157`` may be one id or two."""
+    ids = cells.explode().dropna()
+    wrong = table.matches(column, r"\d{1,3}(,\d{3})+")
+    wrong[ids.index[~bare_ids(ids).str.isdigit().to_numpy()]] = True
+    if wrong.any():
+        problem = f"{shown(table.text(column)[wrong.argmax()])} in {table.label(column)} is not an NCBI Gene id."
+        raise table.error(wrong.argmax(), f"{problem} Save such ids as plain numbers, and join several with |.")
 
 
 def from_columns(
@@ -136,10 +146,7 @@ def from_columns(
 
     cells = {at: lists(at) for at in {*(at for role, at in roles.items() if role not in _PROSE), *sources, *accessions}}
     if "entrez" in roles:
-        numbers = cells[roles["entrez"]].explode().dropna()
-        if len(wrong := numbers[~bare_ids(numbers).str.isdigit().to_numpy()]):
-            problem = f'"{wrong.iloc[0][:40]}" in {table.label(roles["entrez"])} is not an NCBI Gene id.'
-            raise table.error(wrong.index[0], f"{problem} Correct it, or choose another --gene-column.")
+        check_ncbi_ids(table, roles["entrez"], cells[roles["entrez"]])
     keys = [roles[role] for role in ("entrez", "gene", "ensembl", "hgnc", "symbol") if role in roles]
     genes = cells[keys[0]]
     for at in keys[1:]:

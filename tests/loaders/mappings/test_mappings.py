@@ -139,6 +139,7 @@ def test_the_autism_sequences(data):
         ("", "no data"),
         ("TP53\nEGFR\n", "one column"),
         ("symbol\tentrez\nTP53\t7157\nEGFR\tabc\n", 'line 3: "abc"'),
+        ("symbol\tentrez\nTP53\t7,157\n", 'line 2: "7,157"'),
         (">a\n" + "ACGT" * 10, "nucleotide"),
         (">a\nMEE12\n", "no amino acids"),
     ],
