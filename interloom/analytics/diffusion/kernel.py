@@ -50,7 +50,7 @@ class Kernel:
         elif self.name == "rwr":
             terms = len(walk_series(self.settings["restart"]))
         visits = 2 * self.network.n_edges + 4 * self.network.n_genes
-        return columns * terms * visits * (0.05e-9 if rough else 0.15e-9)
+        return columns * terms * visits * (0.08e-9 if rough else 0.15e-9)
 
     def across_edges(self, samples: int | None = None, rng_seed: int = 0) -> np.ndarray:
         """The kernel's entry for each edge; for the walk, which is not symmetric, the geometric mean of the two.

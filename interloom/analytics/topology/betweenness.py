@@ -27,13 +27,16 @@ def brandes(
     sources: np.ndarray | None = None,
     edges: bool = True,
     label: str | None = None,
+    ramp: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The betweenness of genes and, if ``edges``, of edges, each unordered pair counted once.
 
     ``lengths`` and the edges' result are indexed by ``adjacency.edge``. With ``sources``, only paths from those genes
     are followed and the sums are scaled by genes / sources: an unbiased estimate if they were drawn at random.
+    ``ramp`` counts a path from 0 at its source to 2 at its target. The estimate stays unbiased, and no longer leaps
+    on the edges of the genes that happened to be drawn.
 
-    Brandes, J Math Sociol 2001.
+    Brandes, J Math Sociol 2001; Geisberger et al., ALENEX 2008.
     """
     indptr, indices = unsigned(adjacency)
     size, order = len(indptr) - 1, side_by_side(adjacency, sources)
@@ -43,9 +46,11 @@ def brandes(
     def work(part: slice) -> np.ndarray:
         sums = np.zeros(size + entries)
         if steps is None:
-            _dependencies(indptr, indices, order[part], aligned_zeros(3 * size), sums[:size], sums[size:])
+            _dependencies(indptr, indices, order[part], aligned_zeros(3 * size), sums[:size], sums[size:], ramp)
         else:
-            weighted_dependencies(indptr, indices, steps, order[part], aligned_zeros(size), sums[:size], sums[size:])
+            weighted_dependencies(
+                indptr, indices, steps, order[part], aligned_zeros(size), sums[:size], sums[size:], ramp
+            )
         return sums
 
     sums = np.zeros(size + entries)
@@ -63,6 +68,7 @@ def _dependencies(
     room: np.ndarray,
     of_gene: np.ndarray,
     of_entry: np.ndarray,
+    ramp: bool,
 ) -> None:
     # A lane is a source. A level's values are held back until the level is complete, so in any lane only the
     # neighbours one level away are non-zero, and both passes are plain sums of rows with no test per edge.
@@ -116,6 +122,7 @@ def _dependencies(
                 row = genes[record]
                 store(paths, row, where(masks[record], load(held, record - starts[level]), load(paths, row)))
         for back in range(level - 1, -1 if len(of_entry) else 0, -1):
+            at_gene, at_edge = (2.0 * back, 2.0 * back + 1) if ramp else (1.0, 1.0)
             for record in range(starts[back], starts[back + 1]):
                 row = genes[record]
                 through = where(masks[record], load(paths, row), 0.0)
@@ -124,12 +131,12 @@ def _dependencies(
                     for at in range(indptr[row], indptr[row + 1]):
                         beyond = load(share, indices[at])
                         onward += beyond
-                        of_entry[at] += total(through * beyond)
+                        of_entry[at] += at_edge * total(through * beyond)
                 else:
                     onward = _row_sum(indptr, indices, share, row)
                 if back:
-                    of_gene[row] += total(through * onward)
-                    store(held, record - starts[back], onward + 1.0 / through)
+                    of_gene[row] += at_gene * total(through * onward)
+                    store(held, record - starts[back], onward + (1 / back if ramp else 1.0) / through)
             for record in range(starts[back], starts[back + 1]):
                 row = genes[record]
                 store(share, row, where(masks[record], load(held, record - starts[back]), load(share, row)))

@@ -66,7 +66,8 @@ class Job:
     @cached_property
     def paths(self) -> Columns:
         edges = "edge-betweenness" in self.methods
-        return brandes(self.network.adjacency, edge_lengths(self.network), self.sources, edges, "Betweenness")
+        lengths, sampled = edge_lengths(self.network), self.sources is not None
+        return brandes(self.network.adjacency, lengths, self.sources, edges, "Betweenness", ramp=sampled)
 
     @cached_property
     def currents(self) -> np.ndarray:
@@ -177,4 +178,4 @@ def seed_distance(job: Job) -> Columns:
 def _graph(network: Network) -> Any:
     import igraph
 
-    return igraph.Graph(network.n_genes, zip(network.source.tolist(), network.target.tolist(), strict=True))
+    return igraph.Graph(network.n_genes, np.column_stack([network.source, network.target]))

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from interloom.analytics.compiled import kernel
+from interloom.analytics.communities.partition import components as first_genes
 from interloom.model.network import Network
 
 
 def component_labels(network: Network) -> np.ndarray:
     """Each gene's component, numbered from 0 by falling size and then by first gene. A weight of 0 joins nothing."""
     joins = network.weights > 0
-    roots = _roots(network.n_genes, network.source[joins], network.target[joins])
+    roots = first_genes(network.n_genes, network.source[joins], network.target[joins])
     rank = np.empty(network.n_genes, np.int64)
     rank[np.argsort(-np.bincount(roots, minlength=network.n_genes), kind="stable")] = np.arange(network.n_genes)
     return rank[roots]
@@ -36,21 +36,3 @@ def components(network: Network) -> Iterator[tuple[np.ndarray, np.ndarray, Netwo
             edges,
             Network(network.genes[genes], local[network.source[edges]], local[network.target[edges]], weight),
         )
-
-
-@kernel
-def _roots(size: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    # Union–find with path halving. A parent always precedes its child, so one last pass in order finds every root.
-    parent = np.arange(size)
-    for edge in range(len(source)):
-        a, b = np.int64(source[edge]), np.int64(target[edge])
-        while parent[a] != a:
-            parent[a] = parent[parent[a]]
-            a = parent[a]
-        while parent[b] != b:
-            parent[b] = parent[parent[b]]
-            b = parent[b]
-        parent[max(a, b)] = min(a, b)
-    for gene in range(size):
-        parent[gene] = parent[parent[gene]]
-    return parent

@@ -49,6 +49,7 @@ def weighted_dependencies(
     far: np.ndarray,
     of_gene: np.ndarray,
     of_entry: np.ndarray,
+    ramp: bool,
 ) -> None:
     """Add Brandes's dependencies of the sources to ``of_gene`` and, unless it is empty, ``of_entry``."""
     # One pass finds every lane's edges that lie on a shortest path. They are few, so each lane then counts paths
@@ -91,11 +92,14 @@ def weighted_dependencies(
                     tail += pending[partner] == 0
             for place in range(tail - 1, -1, -1):
                 row, onward = order[place], 0.0
+                out = far[row, lane] if ramp else 1.0
                 for item in range(start[row], start[row + 1]):
                     beyond = share[indices[entries[item]]]
                     onward += beyond
                     if len(of_entry):
-                        of_entry[entries[item]] += paths[row] * beyond
-                share[row] = onward + 1 / paths[row]
+                        of_entry[entries[item]] += (
+                            paths[row] * beyond * (2 * out + steps[entries[item]] if ramp else 1.0)
+                        )
+                share[row] = onward + 1 / (paths[row] * out)
                 if place:
-                    of_gene[row] += paths[row] * onward
+                    of_gene[row] += paths[row] * onward * (2 * out if ramp else 1.0)

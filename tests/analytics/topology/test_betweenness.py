@@ -2,7 +2,7 @@ import igraph
 import numpy as np
 import pytest
 
-from interloom.analytics.topology.betweenness import edge_betweenness, gene_betweenness
+from interloom.analytics.topology.betweenness import brandes, edge_betweenness, gene_betweenness
 from interloom.analytics.topology.distances import reach
 from interloom.analytics.topology.sweeps import sample_sources
 from interloom.model.errors import InputError
@@ -12,6 +12,14 @@ from interloom.model.network import Network
 def test_equals_igraph(network, graph, lengths):
     np.testing.assert_allclose(gene_betweenness(network), graph.betweenness(weights=lengths), rtol=1e-9)
     np.testing.assert_allclose(edge_betweenness(network), graph.edge_betweenness(weights=lengths), rtol=1e-9)
+
+
+def test_a_ramp_from_every_source_is_exact(network, lengths):
+    steps = lengths and np.array(lengths)
+    for ramped, plain in zip(
+        brandes(network.adjacency, steps, ramp=True), brandes(network.adjacency, steps), strict=True
+    ):
+        np.testing.assert_allclose(ramped, plain, rtol=1e-9)
 
 
 def test_chosen_sources_equal_igraph_scaled(large):

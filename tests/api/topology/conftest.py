@@ -26,7 +26,9 @@ def stocked(shared_database, simulated, graph):
     db.load_network(pd.DataFrame({"a": genes[1:], "b": genes[:-1]}), name="decoy")
     db.load_diseases(simulated.known.members.rename(columns={"set": "disease"}), name="diseases")
     for number, name in enumerate(("one", "two"), 1):
-        db.module(disease=f"simulated disease {number}", network="sim", method="rwr", size=40, name=name)
+        db.module(
+            disease=f"simulated disease {number}", network="sim", method="rwr", size=40, evidence=False, name=name
+        )
     return db
 
 

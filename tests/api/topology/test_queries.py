@@ -46,7 +46,7 @@ def test_bridges(ask, graph, members):
 
 
 def test_module_links(stocked, ask, graph):
-    table = stocked.module(all=True, network="sim", method="rwr", size=20, name="three").table
+    table = stocked.module(all=True, network="sim", method="rwr", size=20, evidence=False, name="three").table
     genes, found = table.groupby("module")["gene"].agg(set), ask("module_links", run="three")
     assert len(found) == 3
     for a, b, edges, _ in found.values:
