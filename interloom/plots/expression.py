@@ -151,7 +151,7 @@ def _components(result: Result, axes: Axes) -> None:
         axes.legend(axes.lines, list(colours))
     for row in samples.itertuples() if len(samples) <= 16 else ():
         axes.annotate(row.sample[-20:], (row.pc1, row.pc2), (0, 4), textcoords="offset points", fontsize=6, ha="center")
-    first, second, *_ = *result.stats["explained"], 0
+    first, second = [*result.stats["explained"], 0][:2]
     axes.margins(0.15)
     axes.set(title="Principal components", xlabel=f"PC1, {first:.0%}", ylabel=f"PC2, {second:.0%}")
 

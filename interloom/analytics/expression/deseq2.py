@@ -52,7 +52,7 @@ def fit_counts(
         raise InputError(f"{len(design)} samples leave no replicates for a model of {design.shape[1]} coefficients.")
     if not len(counts) or not (counts >= 0).all() or not counts.any(axis=0).all():
         raise InputError("Counts cannot be missing or negative, and every sample needs reads.")
-    seen = counts.any(axis=1)
+    seen = counts.sum(axis=1) > 0
     counts = counts[seen]
     sizes, factors = count_factors(counts, None if lengths is None else lengths[seen])
     dispersions = estimate_dispersions(counts, factors, design)
@@ -69,9 +69,10 @@ def fit_counts(
         for whole, part in zip((*dispersions[:3], *fit), (*redone[:3], *refit), strict=True):
             whole[again] = part
     # A gene whose only reads were outliers now has none.
-    keep = counts.any(axis=1)
+    keep = counts.sum(axis=1) > 0
     seen[seen] = keep
-    dispersions = Dispersions(*(values[keep] for values in dispersions[:3]), dispersions.prior)
+    own, trend, final, prior = dispersions
+    dispersions = Dispersions(own[keep], trend[keep], final[keep], prior)
     fit = Fit(*(values[keep] for values in fit))
     return CountModel(
         design, sizes, seen, counts[keep], factors[keep], dispersions, fit, refitted[keep], untestable[keep]

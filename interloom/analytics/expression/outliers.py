@@ -47,7 +47,7 @@ def replaced(counts: np.ndarray, factors: np.ndarray, outlying: np.ndarray) -> n
 def untestable(counts: np.ndarray, design: np.ndarray, ratio: np.ndarray) -> np.ndarray:
     """Genes with an outlier that could not be replaced. Between two groups, a low count does not count as one."""
     sizes = replicates(design)
-    flagged = (ratio[:, (sizes >= TO_JUDGE) & (sizes < TO_REPLACE)] > 1).any(axis=1)
+    flagged = np.asarray((ratio[:, (sizes >= TO_JUDGE) & (sizes < TO_REPLACE)] > 1).any(axis=1))
     if len(cells_of(design)[0]) == 2:
         worst = np.take_along_axis(counts, ratio.argmax(axis=1)[:, None], axis=1)
         flagged &= (counts > worst).sum(axis=1) < 3

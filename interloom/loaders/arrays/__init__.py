@@ -23,7 +23,7 @@ def read_arrays(files: Sequence[Path], cdf: Path, sequences: Source | None = Non
     names = sample_names([str(path.absolute()) for path in paths])
     if twice := {name for name in names if names.count(name) > 1}:
         raise InputError(f"The array {sample(sorted(twice))} is given more than once. Name each file once.")
-    samples, paths = zip(*sorted(zip(names, paths, strict=True)), strict=True)
+    samples, paths = sorted(names), [paths[at] for at in np.argsort(names)]
     chip, first = read_chip(cdf), read_cel(paths[0])
     height, width = first.values.shape
     if chip.shape not in (None, (height, width)) or chip.x.max() >= width or chip.y.max() >= height:

@@ -14,6 +14,8 @@ from xopen import xopen
 from interloom.model.errors import InputError
 from interloom.model.limits import MAX_FILE_BYTES
 
+_DAMAGED: Any = (OSError, EOFError, IsalError, zlib.error, struct.error, ValueError, LookupError, OverflowError)
+
 
 class Cursor:
     """``order`` is ``struct``'s mark for the byte order."""
@@ -47,5 +49,5 @@ def content(path: Path) -> Iterator[bytes]:
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"{path.name} holds over {MAX_FILE_BYTES:,} bytes, the limit.")
         yield bytes(data)
-    except (OSError, EOFError, IsalError, zlib.error, struct.error, ValueError, LookupError, OverflowError) as error:
+    except _DAMAGED as error:
         raise InputError(f"{path.name} is damaged or incomplete ({str(error)[:80]}). Copy it again.") from None

@@ -95,7 +95,7 @@ def _binary(data: bytes, path: Path) -> Chip:
             count, name = cursor.take("4xI10x64s")
             names.append(name.partition(b"\0")[0].decode("latin-1"))
             blocks.append(cursor.array(_CELL, count))
-    cells = np.frombuffer(b"".join(blocks), _CELL)
+    cells = np.concatenate(blocks)
     frame = pd.DataFrame({field: cells[field].astype(int) for field in ("atom", "x", "y")})
     frame = frame.assign(probe=cells["probe"].astype("U1"), target=cells["target"].astype("U1"))
     return _paired("", (rows, columns), frame.assign(set=np.repeat(names, [len(block) for block in blocks])))
@@ -108,7 +108,8 @@ def _probe_table(source: Source) -> tuple[Table, np.ndarray, np.ndarray]:
         raise table.file.error(None, "there are no probes in it.")
     if (bad := ~((places >= 0) & (places < 2**15) & (places % 1 == 0)).all(axis=1)).any():
         raise table.error(bad.argmax(), "x and y must be whole numbers from 0.")
-    return table, *places.astype(np.int64).T
+    x, y = places.astype(np.int64).T
+    return table, x, y
 
 
 def read_sequences(source: Source, chip: Chip) -> np.ndarray:

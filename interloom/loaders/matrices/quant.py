@@ -13,7 +13,7 @@ from interloom.model.matrix import Matrix
 
 class _Columns(NamedTuple):
     id: str
-    count: str
+    reads: str
     length: str
     abundance: str
     transcripts: bool = True
@@ -56,7 +56,7 @@ def read_quant(file: File, read_length: float | None = None) -> Matrix:
     ids, *positions = (table.column(None, name) for name in columns[:4])
     matrix = build(table, ids, positions, columns[1:4], "counts")
     counts, lengths, abundance = np.hsplit(matrix.values, 3)
-    if columns.count == "cov":
+    if columns.reads == "cov":
         if read_length is None or not read_length > 0:
             raise file.error(None, "StringTie gives coverage. Give --read-length, in bases, to turn it into counts.")
         counts = counts * lengths / read_length
