@@ -5,6 +5,7 @@ covers shrunken fold changes and quality control; R's does not.
 """
 
 import gzip
+import shutil
 import struct
 from pathlib import Path
 
@@ -169,13 +170,23 @@ def bench_gsea(bench: Bench, every: int = 1) -> None:
     ours = bench.time(lambda: gsea(scores.to_numpy(), places), warm=True)
     theirs = bench.time(lambda: gseapy.prerank(scores, sets, permutation_num=1000, threads=2, outdir=None).res2d)
     bench.row(f"GSEA, MOV10 × {len(sets):,} Reactome sets, 5,000 draws", ours, "gseapy, 1,000 draws", theirs, "2x")
-    answer = theirs.value.set_index("Term").loc[list(sets), ["ES", "NES"]].astype(float).reset_index()
+    answer = theirs.value.set_index("Term").reindex(list(sets))[["ES", "NES"]].astype(float).reset_index()
     gap, agreement = (ours.value["es"] - answer["ES"]).abs().max(), ours.value["nes"].corr(answer["NES"])
     bench.figure(f"GSEA: scores within {gap:.1g} of gseapy's; normalised scores correlate at {agreement:.4f}.")
 
     edges = pd.read_csv(DATA / "pathways/dorothea_hs_ABC.tsv.gz", sep="\t").rename(
         columns={"tf": "source", "mor": "weight"}
     )
+    edges = edges.drop_duplicates(["source", "target"])
     table = activities(scores, edges).set_index("gene")
     gap = (decoupler.mt.ulm(scores.to_frame().T, edges)[0].iloc[0] - table["activity"]).abs().max(skipna=False)
     bench.figure(f"Activity of {len(table)} DoRothEA factors: within {gap:.1g} of decoupler's.")
+
+
+def bench_airway_study(bench: Bench) -> None:
+    (bench.scratch / "data").symlink_to(DATA.resolve())
+    study = shutil.copy(Path(__file__).parents[1] / "docs/studies/airway.toml", bench.scratch)
+    bench.row("batch, the airway study from an empty database", bench.cli("batch", study))
+    (verdict,) = bench.db.query("MATCH (m:Module {run: 'dex_module'}) RETURN m.verdict AS verdict").table["verdict"]
+    pathways = pd.read_csv(bench.scratch / "pathways.tsv", sep="\t")["name"]
+    bench.figure(f'Airway module: verdict "{verdict}"; {len(pathways)} pathways, first {"; ".join(pathways[:3])}.')
