@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 from contextlib import nullcontext
 
 import pandas as pd
@@ -25,12 +26,14 @@ class Killer(Watcher):
     """Kills these processes when the first job is done."""
 
     def __init__(self, pids):
-        self.pids = pids
+        self.pids, self.idle = pids, 0
 
     def task(self, label, total):
         return nullcontext(self.advance)
 
     def advance(self, steps):
+        self.idle = 0 if steps else self.idle + 1
+        assert self.idle < 120, "no worker came back"
         while steps and self.pids:
             psutil.Process(self.pids.pop()).kill()
 
@@ -45,14 +48,21 @@ def test_each_worker_gets_what_is_shared_once(cluster):
     assert not any(name.startswith("interloom") for name in cluster.scheduler.worker_plugins)
 
 
+def test_jobs_outlive_every_worker(cluster):
+    pids = [worker.pid for worker in cluster.workers.values()]
+    with watched_by(Killer(pids[:])):
+        found = map_jobs(lambda pause, _: time.sleep(pause) or os.getpid(), 0.1, range(8), "Jobs", cluster.scheduler_address)
+    assert set(found) & set(pids) and set(found) - set(pids)
+
+
 def test_an_error_in_a_job_reaches_the_caller(cluster):
     with pytest.raises(ZeroDivisionError):
         map_jobs(lambda shared, item: shared / item, 1, [1, 0], "Jobs", cluster.scheduler_address)
 
 
-def test_results_are_identical_even_when_every_worker_dies(annotated, cluster):
+def test_results_are_identical_even_when_a_worker_dies(annotated, cluster):
     options = {"all": True, "with_": ["paths", "treated"], "size": 20, "name": "modules"}
-    local, pids = annotated.module(**options), [worker.pid for worker in cluster.workers.values()]
+    local, pids = annotated.module(**options), [cluster.workers[0].pid]
     with watched_by(Killer(pids)):
         remote = annotated.module(**options, force=True, scheduler=cluster.scheduler_address)
     assert not pids and not remote.reused

@@ -56,7 +56,11 @@ def features(network: Network, seeds: Sequence[Seeds], collections: Sequence[Gen
 
 
 _REACHING = ("direct", "two steps", "far", "set support")
-_SCALES = {"direct": 3, "close direct": 3, "three steps": 0.3, "far": 0.1, "close far": 0.3, "sets": 0.3}
+_SCALES = {
+    **dict.fromkeys(("direct", "close direct"), 3),
+    **dict.fromkeys(("three steps", "close far", "close walk", "sets"), 0.3),
+    **dict.fromkeys(("far", "walk"), 0.1),
+}
 
 
 def lift(rows: np.ndarray, scales: np.ndarray) -> None:

@@ -38,16 +38,19 @@ def link_scores(network: Network, seeds: np.ndarray) -> Scores:
     one, close_one = plain.times(seeds), close.times(seeds)
     two, close_two = plain.times(one), close.times(close_one)
     three = plain.times(two)
+    far, close_far = _walk(plain, three, 0.9, 6), _walk(close, close_two, 0.9, 6)
     alike = np.zeros((2, *seeds.T.shape), np.float32)
     _alike(*steps.profiles, *steps.holders, np.flatnonzero(seeds.any(axis=1)), seeds, alike)
     return {
         "direct": one,
         "two steps": without(two, steps.back * seeds),
         "three steps": three,
-        "far": _walk(plain, three, 0.9, 6),
+        "far": far,
+        "walk": one + 0.85 * two + 0.72 * three + 0.6 * far,
         "close direct": close_one,
         "close two steps": close_two,
-        "close far": _walk(close, close_two, 0.9, 6),
+        "close far": close_far,
+        "close walk": close_one + 0.7 * close_two + 0.35 * close_far,
         "closest": _walk(steps.closest, seeds, 0.8, 6),
         "crowded partners": plain.times(one * one * root),
         "from small seeds": plain.times(plain.times(seeds / root)),
