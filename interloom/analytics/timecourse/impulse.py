@@ -51,14 +51,14 @@ def fit_impulses(values: np.ndarray, time: np.ndarray) -> pd.DataFrame:
         starts = starting_points(values[part], time)
         return fit_from(times, np.nan_to_num(means[part]), weights[part], starts)
 
-    found = np.concatenate([np.empty((0, SIZE)), *map_chunks(fit, len(values), 500, "Fitting impulses")])
+    found = np.concatenate([np.empty((0, SIZE)), *map_chunks(fit, len(values), 75, "Fitting impulses")])
     with np.errstate(all="ignore"):
         parameters = _in_order(found)
         parameters[distinct < FEWEST_TIMES] = np.nan
         mean = np.nansum(values, axis=1) / n
         rss = np.where(np.isnan(values), 0, values - impulse(parameters, time)) ** 2 @ np.ones(len(time))
         total = np.nansum((values - mean[:, None]) ** 2, axis=1)
-        total[total <= 1e-24 * n * mean**2] = np.nan
+        total[~(total > 1e-24 * n * mean**2)] = np.nan
         used = np.minimum(distinct, SIZE)
         spare = np.where(n > used, n - used, np.nan)
         stat = np.maximum(total - rss, 0) / (used - 1) / (rss / spare)
@@ -69,7 +69,7 @@ def fit_impulses(values: np.ndarray, time: np.ndarray) -> pd.DataFrame:
             t1_se=errors[:, 3],
             t2_se=errors[:, 4],
             half_time=np.where(np.isnan(total), np.nan, half_time),
-            log2fc=change,
+            log2fc=np.where(distinct < FEWEST_TIMES, np.nan, change),
             r2=1 - rss / total,
             rmse=np.sqrt(rss / n),
             stat=stat,

@@ -18,18 +18,47 @@ def fit_from(x: np.ndarray, means: np.ndarray, weights: np.ndarray, starts: np.n
     best = starts[:, 0].copy()
     work = np.empty((2 * SIZE + 8, SIZE))
     for curve in range(len(means)):
-        lowest = np.inf
+        y, w = means[curve], weights[curve]
+        tie = 1e-11 * (w * (y - (w * y).sum() / w.sum()) ** 2).sum()
+        lowest, calmest = np.inf, np.inf
         for start in starts[curve]:
             # A bold first step and a timid one often end in different valleys.
-            for damping in (1e-4, 1.0):
+            for damping in (1e-7, 1e-4, 1e-2, 1.0):
                 point = start.copy()
-                rss = _minimise(x, means[curve], weights[curve], point, damping, _STEPS, work)
-                if rss < lowest:
-                    lowest, best[curve] = rss, point
+                rss = _minimise(x, y, w, point, damping, _STEPS, work)
+                if rss <= lowest + tie:
+                    # Few times let many curves through every mean. Of those, take the one that swings least.
+                    swing = _swing(x, point)
+                    if rss < lowest - tie or swing < calmest:
+                        lowest, calmest, best[curve] = min(rss, lowest), swing, point
         # The best valley may be long and nearly level.
         for _ in range(3):
-            _minimise(x, means[curve], weights[curve], best[curve], 1e-3, 4 * _STEPS, work)
+            _minimise(x, y, w, best[curve], 1e-3, 4 * _STEPS, work)
     return best
+
+
+@kernel
+def _swing(x: np.ndarray, p: np.ndarray) -> float:
+    """How far the curve travels up and down, seen at twelve points between each two times."""
+    total, before = 0.0, 0.0
+    for i in range(len(x) - 1):
+        for step in range(13):
+            at = x[i] + (x[i + 1] - x[i]) * step / 12
+            rise, fall = _sigmoids(p, at)
+            value = _level(p, rise, fall)
+            total, before = total + (abs(value - before) if step else 0.0), value
+    return total
+
+
+@kernel(inline=True)
+def _sigmoids(p: np.ndarray, at: float) -> tuple[float, float]:
+    rise, fall = min(max(p[5] * (p[3] - at), -100.0), 100.0), min(max(p[6] * (at - p[4]), -100.0), 100.0)
+    return 1 / (1 + np.exp(rise)), 1 / (1 + np.exp(fall))
+
+
+@kernel(inline=True)
+def _level(p: np.ndarray, rise: float, fall: float) -> float:
+    return (p[0] + (p[1] - p[0]) * rise) * (p[2] + (p[1] - p[2]) * fall) / p[1]
 
 
 @kernel
@@ -70,9 +99,8 @@ def _minimise(
 def _evaluate(x: np.ndarray, y: np.ndarray, w: np.ndarray, p: np.ndarray, rise: np.ndarray, fall: np.ndarray) -> float:
     rss = 0.0
     for i in range(len(x)):
-        rise[i] = 1 / (1 + np.exp(min(max(-p[5] * (x[i] - p[3]), -100.0), 100.0)))
-        fall[i] = 1 / (1 + np.exp(min(max(p[6] * (x[i] - p[4]), -100.0), 100.0)))
-        rss += w[i] * (y[i] - (p[0] + (p[1] - p[0]) * rise[i]) * (p[2] + (p[1] - p[2]) * fall[i]) / p[1]) ** 2
+        rise[i], fall[i] = _sigmoids(p, x[i])
+        rss += w[i] * (y[i] - _level(p, rise[i], fall[i])) ** 2
     return rss
 
 

@@ -76,6 +76,12 @@ def screen(data: Trajectories, shrinkage: float | None = None) -> Screen:
             warnings.append(
                 f"The {test} test calls {false.mean():.0%} of left-out wild types, not 5%. Distrust it here."
             )
+    extreme = table[table["wild_type"]].iloc[0]
+    if extreme["pvalue"] < 0.05 / wild.sum():
+        warnings.append(
+            f"The left-out wild type in well {extreme['well']} reaches p = {extreme['pvalue']:.1g}, so a single well "
+            "with a very small p-value may still be an accident. Rely on strains with replicates (--by strain)."
+        )
     low, high = np.quantile(residuals[wild], [0.025, 0.975], axis=0)
     shown = (
         traces.loc[mutants["strain"].head(_TRACES)].set_axis(time, axis=1).rename_axis(index="strain", columns="time")

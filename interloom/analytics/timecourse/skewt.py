@@ -39,7 +39,7 @@ class SkewT:
         z = (values - self.xi) / self.omega
         if self.family == "azzalini":
             light = _light_tail(np.abs(z), abs(self.skew), self.nu)
-            outer = np.where(z * self.skew > 0, 2 * stdtr(self.nu, -np.abs(z)) - light, light)
+            outer = np.where((z >= 0) == (self.skew > 0), 2 * stdtr(self.nu, -np.abs(z)) - light, light)
         else:
             gamma = np.where(z < 0, self.skew, 1 / self.skew)
             outer = 2 / (1 + gamma**2) * stdtr(self.nu, -np.abs(z) * gamma)

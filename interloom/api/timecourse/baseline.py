@@ -61,6 +61,9 @@ def basal(
     # Genes without reads would pile up at one value, which no smooth density describes.
     usable = ~np.isnan(logs).all(axis=1) & ((np.nan_to_num(logs) > 0).any(axis=1) | (scale == "as-is"))
     values = np.nanmean(logs[usable], axis=1)
+    if scale == "counts":  # Adding 1 before the logarithm would heap the rarely read genes against 0.
+        values = np.log2((np.exp2(logs[usable]) - 1).mean(axis=1))
+        changed = ["Took log2 of the mean of the counts over their size factors."]
     fits = [fit_skew_t(values, name) for name in (("azzalini", "fernandez-steel") if family == "both" else (family,))]
     likelihood = {fit: float(fit.log_density(values).sum()) for fit in fits}
     fits.sort(key=lambda fit: -likelihood[fit])

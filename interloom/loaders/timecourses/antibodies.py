@@ -33,6 +33,6 @@ def read_antibodies(source: Source, probes: np.ndarray) -> pd.DataFrame:
         pairs.loc[-1] = [table.columns[first], table.columns[second]]
     exact = set(probes)
     pairs["antibody"] = [name if name in exact else spelled.get(key(name), name) for name in pairs["antibody"]]
-    sites = pairs["gene"].str.replace(r"(?:_[pP]?[STY]\d+)+(?:\.|$)", " ", regex=True)
+    sites = pairs["gene"].str.replace(r"(?:_(?:p[STY]?|P?[STY])\d+)+(?:\.|$)", " ", regex=True)
     pairs = pairs.assign(gene=sites.str.findall(r"[^\s,;|/]+")).explode("gene").dropna()
     return pairs.astype(str).drop_duplicates().sort_values(["antibody", "gene"], ignore_index=True)

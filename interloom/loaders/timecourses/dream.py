@@ -60,7 +60,7 @@ def read_midas(table: Table) -> TimeCourses:
 
 def with_one_header(file: File) -> tuple[Table, pd.DataFrame | None] | None:
     """The challenge's table under a single header, and the genes of its antibodies. None for any other file."""
-    if file.frame is not None or not re.search(rb"(?i)antibody[ _]name", file.data[:200_000]):
+    if file.frame is not None or not re.search(rb"(?i)antibody[\W_]{0,3}name", file.data[:200_000]):
         return None
     lines = first_lines(file)
     separator = find_separator([line for _, line in lines])

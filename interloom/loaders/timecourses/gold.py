@@ -78,11 +78,15 @@ def read_descendants(
         return found, []
     table = read_table(source, header=True, known=_PROBE)
     at = table.column(None, *_PROBE)
-    last = table.width - 1 - (at == table.width - 1)
+    if not len(table):
+        raise table.file.error(None, "there are no rows in it.")
+    flagged = [each for each in range(table.width) if table.matches(each, r"[01](?:[.,]0+)?").mean() > 0.5]
+    last = flagged[-1] if flagged else table.width - 1 - (at == table.width - 1)
     flags, probe = _flags(table, [last])[:, 0], table.text(at)
     labels = [
         np.array([key(cell) for cell in table.text(each)]) for each in range(table.width) if each not in (at, last)
     ]
+    labels = [column for column in labels if all(column)]  # One with gaps holds remarks.
     found, unknown = {}, set()
     for name, (parts, probes) in contexts.items():
         mine = np.ones(len(table), dtype=bool)

@@ -17,7 +17,7 @@ from interloom.model.errors import counted, sample
 from interloom.model.identifiers import clean_ids
 from interloom.model.timecourses import Trajectories
 
-_YES, _NO = r"1(?:[.,]0+)?|t|true|y|yes|wt|wild[ _-]?type", r"0(?:[.,]0+)?|f|false|n|no|mutant|"
+_YES, _NO = r"1(?:[.,]0+)?(?:e\+0+)?|t|true|y|yes|wt|wild[ _-]?type", r"0(?:[.,]0+)?(?:e\+0+)?|f|false|n|no|mutant|"
 _WILD_TYPE = r"wt|wild[ _-]?type"
 _NO_STRAIN = "unknown|blank|empty|none|na|n/a|-|"
 

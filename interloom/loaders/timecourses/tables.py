@@ -61,7 +61,20 @@ def read_time_courses(
         raise file.error(None, f"several columns are named {shown(found.genes[twice][0])}. Rename them.")
     if np.isnan(found.values).all():
         raise file.error(None, "there are no values in it.")
-    return replace(found, targets=targets, notes=[*table.notes, *found.notes])
+    return _respelled(replace(found, targets=targets, notes=[*table.notes, *found.notes]))
+
+
+def _respelled(found: TimeCourses) -> TimeCourses:
+    """A stray "Control" becomes the usual "control". Spellings that each span three times, like AA and Aa, stay."""
+    samples, notes = found.samples.copy(), list(found.notes)
+    for name in samples:
+        spans = pd.Series(found.time).groupby(samples[name]).nunique().sort_values(ascending=False, kind="stable")
+        plain = spans.index.astype(str).str.normalize("NFKC").str.casefold().str.rstrip(".")
+        usual = spans.index.to_series().groupby(plain).transform("first")
+        strays = usual[(usual != usual.index) & (spans < 3) & (spans[usual].to_numpy() >= 3)]
+        samples[name] = samples[name].replace(strays.to_dict())
+        notes += [f"Took {shown(stray)} in column {shown(name)} for {shown(meant)}." for stray, meant in strays.items()]
+    return replace(found, samples=samples, notes=notes)
 
 
 def open_table(file: File) -> Table:
@@ -108,7 +121,7 @@ def _from_sheet(source: Source, samples: Source | None, time: str | None, sample
     times, unit = read_times(sheet.labels(name), error, name)
     described = sheet.text.drop(columns=name).fillna("").reset_index(drop=True)
     found = TimeCourses(matrix.genes, matrix.values, times, described, unit, notes=matrix.remarks)
-    return replace(found, scale=matrix.scale, lengths=matrix.lengths)
+    return _respelled(replace(found, scale=matrix.scale, lengths=matrix.lengths))
 
 
 def _wide(table: Table, gene_column: str | None) -> TimeCourses:
@@ -164,17 +177,21 @@ def _long(table: Table, clock: int, gene_column: str | None, value_column: str |
 def _gathered(table: Table, genes: np.ndarray, time: np.ndarray, values: np.ndarray, rows: pd.DataFrame) -> TimeCourses:
     """From a value a row. Columns that follow the gene, or vary too much to describe a sample, are passed over."""
     gene, names = pd.factorize(genes, sort=True)
-    most = np.bincount(gene).max()
-    varied = {name: rows[name].nunique() for name in rows}
-    of_gene = [name for name in rows if varied[name] > 1 and (rows[name].groupby(gene).nunique() == 1).all()]
-    unused = [
-        name
-        for name in rows
-        if name in of_gene or (varied[name] > most and not _DESCRIPTIONS.fullmatch(key(name) or "?"))
-    ]
-    rows = rows.drop(columns=unused)
-    keys = pd.DataFrame(dict(enumerate([time, *(rows[name] for name in rows)])))
-    kind = keys.groupby(list(keys)).ngroup().to_numpy()
+    most, unused = np.bincount(gene).max(), []
+
+    def kinds(columns: pd.DataFrame) -> np.ndarray:
+        return columns.groupby([time, *(columns[name] for name in columns)]).ngroup().to_numpy()
+
+    for name in reversed(list(rows)):
+        if (distinct := rows[name].nunique()) < 2:
+            continue
+        kind, without = kinds(rows), kinds(rows.drop(columns=name))
+        # A remark on some rows would split their samples, though it tells no two rows of a gene apart.
+        idle = without.max() < kind.max() and len(pd.unique(without * len(names) + gene)) == len(gene)
+        of_gene = len(names) > 1 and (rows[name].groupby(gene).nunique() == 1).all()
+        if of_gene or ((idle or distinct > most) and not _DESCRIPTIONS.fullmatch(key(name) or "?")):
+            rows, unused = rows.drop(columns=name), [name, *unused]
+    kind = kinds(rows)
     repeat = pd.Series(gene).groupby([gene, kind]).cumcount().to_numpy()
     _, first, column = np.unique(kind * (repeat.max() + 1) + repeat, return_index=True, return_inverse=True)
     if len(names) * len(first) > MAX_CELLS:
