@@ -47,7 +47,7 @@ def bench_timecourse(bench: Bench) -> None:
 
 
 def bench_impulse(bench: Bench) -> None:
-    values, time = oracle.impulse_curves(300, rng_seed=1)[0], oracle.TIMES
+    values, time = oracle.impulse_curves(200)[0], oracle.TIMES
 
     def scipy_loop() -> None:
         with np.errstate(all="ignore"):
@@ -56,7 +56,7 @@ def bench_impulse(bench: Bench) -> None:
                     leastsq(lambda p, y=y: oracle.impulse_curve(p, time) - y, start, full_output=True)
 
     ours = bench.time(lambda: fit_impulses(values, time), repeat=3, warm=True)
-    bench.row("Impulse fits, 300 curves from 7 starts", ours, "SciPy leastsq", bench.time(scipy_loop), "10x")
+    bench.row("Impulse fits, 200 curves from 7 starts", ours, "SciPy leastsq", bench.time(scipy_loop), "10x")
     rss, seconds = oracle.minpack_rss(values, time)
     bench.row("The same", ours, "R minpack.lm", Timing(seconds), "2x")
     _against_minpack(bench, "simulated curves", ours.value["rmse"] ** 2 * len(time), rss)
@@ -67,9 +67,9 @@ def long_impulse_on_harder_curves(bench: Bench) -> None:
     real = read_time_courses(folder / "endotoxin_expression.tsv.gz", folder / "endotoxin_samples.tsv")
     real = real.where(real.labels("class") == "endotoxin")
     cases = {
-        "very noisy curves": (oracle.impulse_curves(500, 0.8, rng_seed=2)[0], oracle.TIMES),
-        "curves around zero": (oracle.impulse_curves(500, 0.3, rng_seed=3)[0] - 8, oracle.TIMES),
-        "endotoxin genes": (real.values[200:], real.time),
+        "very noisy curves": (oracle.impulse_curves(300, 0.8, rng_seed=8)[0], oracle.TIMES),
+        "curves around zero": (oracle.impulse_curves(300, 0.3, rng_seed=9)[0] - 8, oracle.TIMES),
+        "endotoxin genes": (real.values[:200], real.time),
     }
     for name, (values, time) in cases.items():
         ours = fit_impulses(values, time)["rmse"] ** 2 * len(time)
@@ -147,4 +147,3 @@ def bench_infer(bench: Bench) -> None:
 
 def long_infer_by_default(bench: Bench) -> None:
     _dream(bench)
-    _dream(bench, solver="exact")

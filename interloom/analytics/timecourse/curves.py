@@ -100,6 +100,16 @@ def compare_curves(
     return fits
 
 
+def misfit(values: np.ndarray, fits: Fits) -> float:
+    """The share of genes whose replicates reject the curves, at p < 0.01, in favour of a free mean at each time."""
+    design = fits.design
+    full = design.rows(design.time, design.condition, fits.nuisance)[:, fits.columns]
+    cell = np.unique(np.stack([design.time, design.condition]), axis=1, return_inverse=True)[1].ravel()
+    basis, sizes, _ = np.linalg.svd(np.column_stack([np.eye(cell.max() + 1)[cell], full]), full_matrices=False)
+    pvalue = _least_squares(values, basis[:, sizes > 1e-9 * sizes[0]], full, "f")[0]["pvalue"].dropna()
+    return float((pvalue < 0.01).mean()) if len(pvalue) else 0.0
+
+
 def _widest_gap(fits: Fits) -> tuple[np.ndarray, np.ndarray]:
     design, times = fits.design, np.unique(fits.design.time)
     if design.condition.any():

@@ -58,7 +58,7 @@ def timecourse(
     import numpy as np
     import pandas as pd
 
-    from interloom.analytics.timecourse.curves import Design, compare_curves
+    from interloom.analytics.timecourse.curves import Design, compare_curves, misfit
     from interloom.api.timecourse import courses as shared
 
     study.claim(slug("timecourse", stem(matrix, "")))
@@ -110,6 +110,11 @@ def timecourse(
     used = [condition or "condition", *adjust]
     result.warnings += shared.pooled(courses, used, "See --condition, --where and --adjust.")
     result.warnings += _repeated(courses, adjust)
+    if (poor := misfit(logs, fits)) > 0.1:
+        result.warnings.append(
+            f"The replicates of {poor:.0%} of the genes reject these curves, and a poor fit hides differences. "
+            f"--degree {min(fewest - 1, 12)} follows the times more closely."
+        )
     if test == "chi2":
         result.warnings.append("The χ² test finds too much with few samples. The default F test is exact.")
     result.stats |= {"tested": tested, "significant": found, "df": list(fits.df), "unit": courses.unit, "scale": scale}

@@ -76,7 +76,8 @@ def infer(
 
     def score(part: slice) -> dict[str, pd.DataFrame]:
         one = contexts[part.start]
-        return score_matrices(one.probes, prophetic_granger(one.cube, chosen), prior and prior.between(one.probes))
+        known = prior.between(one.probes) if prior else None
+        return score_matrices(one.probes, prophetic_granger(one.cube, chosen), known)
 
     matrices = list(map_chunks(score, len(contexts), 1, "Inferring networks"))
     targets = targets[targets["antibody"].isin(data.probes)]

@@ -48,7 +48,9 @@ def read_contexts(
     files: Sequence[Any], options: CourseOptions, by: Sequence[str], varied: Sequence[str], exclude: Sequence[str]
 ) -> Data:
     every = [shared.read(file, options, [*by, *varied]) for file in files]
-    contexts, unusable, warnings, origin, dropped = [], [], [], {}, Counter[str]()
+    contexts: list[Context] = []
+    unusable: list[str] = []
+    warnings, origin, dropped = [], {}, Counter[str]()
     for courses in every:
         named = set(map(courses.find, [*by, *varied]))
         mine = varied or [name for name in map(courses.find, _PERTURBATIONS) if name and name not in named]

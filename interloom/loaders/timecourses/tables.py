@@ -177,7 +177,8 @@ def _long(table: Table, clock: int, gene_column: str | None, value_column: str |
 def _gathered(table: Table, genes: np.ndarray, time: np.ndarray, values: np.ndarray, rows: pd.DataFrame) -> TimeCourses:
     """From a value a row. Columns that follow the gene, or vary too much to describe a sample, are passed over."""
     gene, names = pd.factorize(genes, sort=True)
-    most, unused = np.bincount(gene).max(), []
+    most = np.bincount(gene).max()
+    unused: list[str] = []
 
     def kinds(columns: pd.DataFrame) -> np.ndarray:
         return columns.groupby([time, *(columns[name] for name in columns)]).ngroup().to_numpy()
@@ -201,7 +202,7 @@ def _gathered(table: Table, genes: np.ndarray, time: np.ndarray, values: np.ndar
     matrix[gene, column] = values
     notes = [f"Passed over columns that describe no sample: {sample(map(shown, unused))}."] if unused else []
     if repeat.any():
-        notes.append(f"Took {counted(np.count_nonzero(repeat), 'repeated row')} as replicates, in the file's order.")
+        notes.append(f"Took {counted(int((repeat > 0).sum()), 'repeated row')} as replicates, in the file's order.")
     samples = rows.iloc[first].reset_index(drop=True).astype(str)
     return TimeCourses(np.asarray(names, dtype=object), matrix, time[first], samples, notes=notes)
 

@@ -32,13 +32,13 @@ def test_timecourse_is_stored_drawn_and_seeds_a_module(loaded, simulated, cli, t
     assert "no column" in cli(loaded, "timecourse", tmp_path / "t.csv", "--condition", "dose", code=1).stderr
 
 
-def test_fission_finds_the_deleted_gene(db, data):
+def test_a_cubic_is_too_stiff_for_the_deleted_fission_gene_and_says_so(db, data):
     folder = data / "expression"
-    result = db.timecourse(
-        folder / "fission_counts.tsv.gz", samples=folder / "fission_samples.tsv", condition="strain", save=False
-    )
-    atf21 = result.table.set_index("gene").loc["SPBC2F12.09c"]
-    assert (result.stats["scale"], atf21["padj"] < 0.05, atf21["log2fc"] < -2) == ("counts", True, True)
+    options = {"samples": folder / "fission_samples.tsv", "condition": "strain", "save": False}
+    cubic, free = (db.timecourse(folder / "fission_counts.tsv.gz", degree=degree, **options) for degree in (3, 5))
+    assert "--degree 5" in cubic.warnings[0]
+    assert (free.stats["scale"], free.warnings) == ("counts", [])
+    assert free.table.set_index("gene").loc["SPBC2F12.09c", "padj"] < 1e-6
 
 
 def test_cypher_tells_which_of_a_modules_genes_switch_on_first(loaded, cli, tmp_path):
