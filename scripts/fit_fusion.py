@@ -1,12 +1,12 @@
 """Refit the coefficients of ``fusion``: python -m scripts.fit_fusion DATA_FOLDER
 
 No reported disease is fitted on, nor any that resembles one, and no gene of the 70 DIAMOnD diseases is ever a seed
-or a label, positive or negative. The BioSNAP and STRING networks are not used. It takes about two minutes.
+or a label, positive or negative. The BioSNAP network is not used. It takes about two minutes.
 """
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -21,8 +21,14 @@ from interloom.model.genesets import GeneSets
 from interloom.model.network import EdgeList, Network
 from scripts.public_data import PublicData, positions, sizeable
 
-POSITIVES, NEGATIVES = 16, 256
+POSITIVES, NEGATIVES, SIMULATED = 16, 256, 80
 UNITS, EPOCHS, BATCH, RATE, DECAY = 24, 14, 32, 0.015, 6e-3
+
+PLAIN = {
+    "network": {"walk": 1.65, "close walk": 1.9, "two steps": 1.6, "degree": 0.45, "clustering": -3},
+    "with sets": {"walk": 1.45, "two steps": 0.7, "degree": -0.4, "sets": 2.65, "all collections": 3.2},
+}
+"""Short linear formulas with which the fitted models are averaged."""
 
 MIXES = [
     ("reactome", "go", "families", "wikipathways"),
@@ -133,7 +139,9 @@ def sampled(found: Features, case: Case, banned: np.ndarray, rng: np.random.Gene
     return values, np.array([1, *found.context.values()]), wanted, np.concatenate([held_out * 0 + 1, widths, padding])
 
 
-def examples(data: PublicData, rng: np.random.Generator) -> Examples:
+def examples(
+    data: PublicData, networks: Iterable[tuple[Network, float]], simulated: int, rng: np.random.Generator
+) -> Examples:
     diseases, reported_genes = training_diseases(data), set().union(*data.diseases("diamond").values())
     wiki = data.collections["wikipathways"]
     few = replace(wiki, sets=wiki.sets[::12], members=wiki.members[wiki.members["set"].isin(wiki.sets["id"][::12])])
@@ -148,16 +156,21 @@ def examples(data: PublicData, rng: np.random.Generator) -> Examples:
                 names[:] = own.names, ["constant", *own.context]
                 rows.append([np.asarray(each, np.float32) for each in sampled(own, case, banned, rng)])
 
-    for network, each in real_networks(data, rng):
+    for network, each in networks:
         banned = np.isin(np.arange(network.n_genes), positions(network, reported_genes))
         add(network, cases([positions(network, genes) for genes in diseases], each, rng), banned, mixes)
-    for _ in range(80):
+    for _ in range(simulated):
         network, modules = planted(rng)
         banned = np.zeros(network.n_genes, bool)
         todo = [case._replace(weight=0.5) for case in cases(modules, 0.4, rng)]
         network = replace(network, genes=np.array([f"{gene:04}" for gene in network.genes], dtype=object))
         add(network, todo, banned, [[_noisy_sets(network, modules, rng)]])
     return Examples(*names, *map(np.array, zip(*(row for row in rows if row[2].any()), strict=True)))
+
+
+def joined(a: Examples, b: Examples) -> Examples:
+    arrays = "values", "context", "wanted", "stands_for"
+    return replace(a, **{name: np.concatenate([getattr(a, name), getattr(b, name)]) for name in arrays})
 
 
 def without_sets(data: Examples) -> Examples:
@@ -211,6 +224,14 @@ def fit(data: Examples, rng: np.random.Generator) -> Model:
     return Model(model.linear / spread, hidden[used], shift[used], model.output[used])
 
 
+def averaged(model: Model, data: Examples, plain: dict[str, float]) -> Model:
+    """The mean of the model and a linear formula, scaled to spread the genes as widely as the model does."""
+    linear, x, context = np.array([plain.get(name, 0) for name in data.names]), data.values[::7], data.context[::7]
+    score = x @ model.linear + np.maximum(x @ model.hidden.T + (context @ model.shift.T)[:, None], 0) @ model.output
+    linear *= score.std(axis=1).mean() / (x @ linear).std(axis=1).mean()
+    return model._replace(linear=(model.linear + linear) / 2, output=model.output / 2)
+
+
 def gradient(model: Model, x: np.ndarray, context: np.ndarray, wanted: np.ndarray, stands_for: np.ndarray) -> Model:
     units = np.maximum(x @ model.hidden.T + (context @ model.shift.T)[:, None], 0)
     score = x @ model.linear + units @ model.output
@@ -248,10 +269,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("-o", "--output", type=Path, default=Path(str(COEFFICIENTS)))
     arguments = parser.parse_args()
-    found, parts = examples(PublicData(arguments.data), np.random.default_rng(0)), []
+    data, parts = PublicData(arguments.data), []
+    rng = np.random.default_rng(0)
+    found = joined(
+        examples(data, real_networks(data, rng), SIMULATED, rng),
+        examples(data, [(data.network("string"), 2)], 0, np.random.default_rng(1)),
+    )
     for name, own in ("network", without_sets(found)), ("with sets", found):
         with threadpool_limits(1):
-            parts.append(f' "{name}": {described(fit(own, np.random.default_rng(0)), own)}')
+            model = averaged(fit(own, np.random.default_rng(0)), own, PLAIN[name])
+        parts.append(f' "{name}": {described(model, own)}')
     print(f"Fitted on {len(found.values):,} cases.")
     arguments.output.write_text("{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8")
 
