@@ -24,7 +24,9 @@ class Question:
     sets: pd.DataFrame
     """The lists to test, as in ``placing``, with the positions that each leaves out of the background (``without``)."""
     background: Network
-    """Only its genes matter; its name says in words what they are."""
+    """Only its genes matter."""
+    where: str
+    """In words, where the background's genes are."""
     part: str
     degree: np.ndarray | None = None
     """Where degrees are to be matched."""
@@ -46,14 +48,16 @@ def about_modules(
     graph = study.network(network or own.iloc[0]) if network or len(own) else None
     seeded_by = run.parameters.get("contrast") if is_seed.any() else None
     contrast = study.one("Contrast", seeded_by) if seeded_by else None
-    background, notes = _background(study, f'"{name}"', graph, contrast, listed)
+    background, where, notes = _background(study, f'"{name}"', graph, contrast, listed)
 
     def place(rows: pd.Series) -> pd.DataFrame:
         return placing.placed(background, "Module", [replace(modules, members=members[rows])])
 
     sets = place(~is_seed if part == "added" else is_seed | (part == "all"))
     sets["without"] = place(is_seed & (part == "added"))["positions"]
-    return Question(sets, background, part, _degree(graph, background, match_degree and is_seed.any()), notes, run)
+    return Question(
+        sets, background, where, part, _degree(graph, background, match_degree and is_seed.any()), notes, run
+    )
 
 
 def about_genes(
@@ -63,7 +67,7 @@ def about_genes(
     contrast = None if options["contrast"] is None else study.one("Contrast", options["contrast"])
     stored = options["disease"] is not None or options["seed_set"] is not None
     graph = study.network(network) if network or (stored and listed is None) else None
-    background, notes = _background(study, "A gene list", graph, contrast, listed)
+    background, where, notes = _background(study, "A gene list", graph, contrast, listed)
     if contrast is None:
         found = choose_seeds(study, background, cast(SeedOptions, options))
         notes += found.notes
@@ -76,7 +80,7 @@ def about_genes(
         notes.append(f'Picked {counted(len(found.positions), "gene")} of "{contrast.collection}" by {rule}.')
     sets = placing.as_rows([found]).assign(without=None)
     part = study.parameters["direction"] if contrast and study.parameters["direction"] != "both" else "all"
-    return Question(sets, background, part, _degree(graph, background, match_degree and not contrast), notes)
+    return Question(sets, background, where, part, _degree(graph, background, match_degree and not contrast), notes)
 
 
 def _degree(graph: Network | None, background: Network, wanted: bool) -> np.ndarray | None:
@@ -85,7 +89,7 @@ def _degree(graph: Network | None, background: Network, wanted: bool) -> np.ndar
 
 def _background(
     study: Study, subject: str, graph: Network | None, contrast: GeneSets | None, listed: Any
-) -> tuple[Network, list[str]]:
+) -> tuple[Network, str, list[str]]:
     """The genes that all the given sources have."""
     limits: dict[str, np.ndarray] = {}
     notes = []
@@ -114,4 +118,4 @@ def _background(
     if not shared:
         raise InputError(f'No gene is {words}. If these use different ids, join them with "interloom load genes".')
     nothing = np.empty(0, dtype=np.int32)
-    return Network(np.array(shared, dtype=object), nothing, nothing, name=words), notes
+    return Network(np.array(shared, dtype=object), nothing, nothing, name="background"), words, notes

@@ -89,7 +89,7 @@ def overlaps(
     summary = [
         f"Found {counted(len(table), 'enrichment')} for the {what} of {whose} in {counted(tests, 'test')}, at a false "
         f"discovery rate of {fdr * 100:g}%.",
-        f"The background is the {counted(question.background.n_genes, 'gene')} {question.background.name}"
+        f"The background is the {counted(question.background.n_genes, 'gene')} {question.where}"
         f"{', apart from the seeds' if question.part == 'added' else ''}"
         f"{'' if question.degree is None else ', matched by degree'}; sets with {min_size:,} to {max_size:,} of them "
         "were tested.",
