@@ -51,7 +51,9 @@ def test_each_worker_gets_what_is_shared_once(cluster):
 def test_jobs_outlive_every_worker(cluster):
     pids = [worker.pid for worker in cluster.workers.values()]
     with watched_by(Killer(pids[:])):
-        found = map_jobs(lambda pause, _: time.sleep(pause) or os.getpid(), 0.1, range(8), "Jobs", cluster.scheduler_address)
+        found = map_jobs(
+            lambda pause, _: time.sleep(pause) or os.getpid(), 0.1, range(8), "Jobs", cluster.scheduler_address
+        )
     assert set(found) & set(pids) and set(found) - set(pids)
 
 
