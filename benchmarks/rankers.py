@@ -1,4 +1,4 @@
-"""Disease modules: whole commands, DIAMOnD against a plain implementation, and the recall tables."""
+"""Disease modules: whole commands, the rankers alone, and the recall tables."""
 
 from benchmarks.harness import Bench
 from interloom.analytics.disease.ranking import Options, rank
