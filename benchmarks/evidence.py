@@ -85,7 +85,8 @@ def bench_proximity(bench: Bench) -> None:
 
     network = largest_component(bench.network("menche"))
     drugs, diseases = (
-        _placed(network, GeneSets.from_dict(rows.groupby("set")["gene"].agg(list))) for rows in (targets, genes)
+        _placed(network, GeneSets.from_dict(rows.groupby("set")["gene"].agg(list).to_dict()))
+        for rows in (targets, genes)
     )
     proximity(network, drugs[:1], diseases[:1], draws=2)
     graph, bins, rng = _igraph(network), degree_bins(network.degree), generator(0)
