@@ -30,7 +30,7 @@ def test_mouse_genes_never_become_human_unasked(db):
     assert [result.stats[key] for key in ("genes", "edges", "no_ortholog", "several_orthologs")] == [3, 2, 1, 1]
     assert db.store.rows("MATCH (g:Gene {symbol: 'SOD1'}) RETURN g.ids") == [[["SOD1"]]]
     with pytest.raises(InputError, match="mouse or rat"):
-        db.module(seeds=["Sod1"], method="diamond", size=1)
+        db.module(seeds=["Sod1"], method="diamond", size=1, evidence=False)
 
 
 def test_nor_when_they_are_loaded_first(db):
@@ -75,7 +75,7 @@ def test_menche_reactome_and_deseq2_join(db, data):
     assert len(db.unmapped("menche").table) == 124
     db.load_pathways(data / "pathways/ReactomePathways.gmt.gz", name="reactome")
     db.load_expression(data / "formats/deseq2_mov10_results.csv.gz", name="mov10")
-    db.module(seeds=["p53", "MDM2", "1026"], method="diamond", size=50, name="m")
+    db.module(seeds=["p53", "MDM2", "1026"], method="diamond", size=50, evidence=False, name="m")
     asked = {"module": "m", "pathways": "reactome", "contrast": "mov10"}
     table = db.query(named="module_overview", parameters=asked).table.set_index("symbol")
     published = pd.read_csv(data / "formats/deseq2_mov10_results.csv.gz", index_col=0)["log2FoldChange"]

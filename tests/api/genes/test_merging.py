@@ -93,13 +93,13 @@ def test_analyses_go_stale_and_keep_their_results(db):
     ring = [(f"SYM{n}", f"SYM{n % 8 + 1}") for n in range(1, 9)]
     db.load_network(edges(*ring, ("OLD1", "SYM2"), ("OLD1", "SYM8")), name="ppi")
     db.load_network(edges(("9", "10"), ("10", "11")), name="same")
-    db.module(network="ppi", seeds=["SYM1", "SYM2"], method="diamond", size=7, name="m")
-    db.module(network="same", seeds=["9"], method="diamond", size=1, name="kept")
+    db.module(network="ppi", seeds=["SYM1", "SYM2"], method="diamond", size=7, evidence=False, name="m")
+    db.module(network="same", seeds=["9"], method="diamond", size=1, evidence=False, name="kept")
     db.load_genes(MAPPING, name="ids")
     status = db.ls().table.set_index("name")["status"]
     assert status[status != "fresh"].index.tolist() == ["m"]
     assert db.store.rows("MATCH ({id: '1'})-[r:IN_MODULE]->({run: 'm'}) RETURN r.seed") == [[True]]
-    again = db.module(network="ppi", seeds=["old1", "2"], method="diamond", size=2, save=False)
+    again = db.module(network="ppi", seeds=["old1", "2"], method="diamond", size=2, evidence=False, save=False)
     assert again.table.query("seed")["symbol"].tolist() == ["SYM1", "SYM2"]
 
 
