@@ -6,7 +6,9 @@ from typing import TypeVar
 from interloom.analytics.parallel import map_chunks
 from interloom.model.errors import InputError
 
-Shared, Item, Out = TypeVar("Shared"), TypeVar("Item"), TypeVar("Out")
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Out = TypeVar("Out")
 
 
 def map_jobs(

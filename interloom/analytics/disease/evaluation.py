@@ -63,7 +63,7 @@ def cross_validate(trial: Trial, genes: np.ndarray) -> Outcome:
     for label, (method, options) in trial.rankers.items():
         ranks, precisions = _held_out(trial.network, folds, method, trial.depth, options)
         measures = {f"recall@{k}": by_gene(ranks) <= k for k in trial.ks} | {"auprc": by_gene(precisions)}
-        row = {name: np.average(values, axis=1, weights=share) for name, values in measures.items()}
+        row: dict[str, object] = {name: np.average(values, axis=1, weights=share) for name, values in measures.items()}
         row |= {"method": label, "gene": np.unique(genes), "weight": share.sum(axis=1)}
         controls = []
         for number, network in enumerate(_rewirings(trial)):
@@ -118,7 +118,8 @@ def summarise(trial: Trial, names: Sequence[str], outcomes: Sequence[Outcome]) -
     diseases.insert(0, "disease", np.array(names, dtype=object)[diseases.pop("number")])
     units = diseases.assign(weight=1.0) if len(outcomes) > 1 else genes
     bands = _bands(trial.network.degree[genes["gene"]], genes, recalls[0])
-    first, rows = units[units["method"] == next(iter(trial.rankers))][recalls[0]].to_numpy(), []
+    first = units[units["method"] == next(iter(trial.rankers))][recalls[0]].to_numpy()
+    rows: list[dict[str, object]] = []
     for label, own in units.groupby("method", sort=False):
         row = {"method": label, "diseases": len(outcomes)}
         for name in (*recalls, "auprc"):

@@ -144,7 +144,7 @@ def _ranker(text: str) -> tuple[str, tuple[str, dict[str, Any]]]:
 
 
 def _sentences(table: "pd.DataFrame", k: int) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for row in table.to_dict("records"):
         recall, low, high = (row[f"recall@{k}{end}"] for end in ("", "_low", "_high"))
         line = f"{row['method']} finds {recall:.1%} of them in its top {k:,} ({low:.1%} to {high:.1%})"

@@ -52,7 +52,7 @@ def features(network: Network, seeds: Sequence[Seeds], collections: Sequence[Gen
             if name in SEED_MEANS:
                 context[name] = float(((row[genes] - row.mean()) * weight).sum() / (len(genes) + SHRINKAGE))
         values[-1] = np.abs(traits["degree"] - context["degree"])
-        yield Features(names, values, context, reached)
+        yield Features(names, values, context, np.asarray(reached))
 
 
 _REACHING = ("direct", "two steps", "far", "set support")
