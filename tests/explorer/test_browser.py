@@ -99,7 +99,7 @@ def test_search_the_other_pages_and_the_console(loaded, service, page):
     page.get_by_role("link", name="Cypher").click()
     page.get_by_role("button", name="Run", exact=True).click()
     assert drawn(page) > 10
-    page.get_by_label("Cypher").fill("CREATE (n)")
+    page.get_by_role("textbox", name="Cypher").fill("CREATE (n)")
     page.get_by_role("button", name="Run", exact=True).click()
     assert "change the database" in page.locator(".notice.bad").inner_text()
     page.locator("select").select_option("gene_diseases")

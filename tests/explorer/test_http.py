@@ -50,7 +50,7 @@ def test_commands_take_uploads_and_never_paths(db, service, tmp_path):
 def test_every_command_that_is_not_local_has_a_route(service):
     paths = service.get("/openapi.json").json()["paths"]
     routed = {path.removeprefix("/api/commands/").replace("/", " ") for path in paths if "/commands/" in path}
-    assert routed == {name for name, each in COMMANDS.items() if not each.local} - {"export", "report"}
+    assert routed == {name for name, each in COMMANDS.items() if not each.local} - {"report"}
     assert not routed & {"batch", "fetch", "query", "db stop"}
 
 
