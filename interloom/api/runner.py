@@ -25,6 +25,7 @@ from interloom.plots import FIGURE_FORMATS
 from interloom.store.adding import ownership
 from interloom.store.changes import saving
 from interloom.store.journal import Change
+from interloom.store.mappings import mapping_runs
 from interloom.store.runs import MAIN_TABLE, all_runs
 from interloom.store.state import State, read_state
 
@@ -60,10 +61,11 @@ def _compute_and_save(database: Database, command: Command[Any], values: dict[st
     for _ in range(_ATTEMPTS):
         study = Study(database, command.name, dict(parameters), options)
         started, clock, before = datetime.now(UTC), time.perf_counter(), read_state(study.store.connection)
+        mappings = mapping_runs(study.store)
         try:
             result = command.function(study, **values)
             if options["save"]:
-                _save(study, result, before, started, time.perf_counter() - clock)
+                _save(study, result, before, mappings, started, time.perf_counter() - clock)
             return result
         except AlreadyStored:
             result = stored_result(study.store, study.name)
@@ -75,7 +77,7 @@ def _compute_and_save(database: Database, command: Command[Any], values: dict[st
     raise ConflictError("What this command reads keeps changing. Nothing was stored; try again when others are done.")
 
 
-def _save(study: Study, result: Result, before: State, started: datetime, seconds: float) -> None:
+def _save(study: Study, result: Result, before: State, mappings: list[Run], started: datetime, seconds: float) -> None:
     if not study.fingerprint:
         raise ValueError(f"{study.command} claimed no name.")
     tables = {MAIN_TABLE: result.table, **result.tables}
@@ -102,7 +104,8 @@ def _save(study: Study, result: Result, before: State, started: datetime, second
         if state.bookmark != before.bookmark:
             if reasons := changed(study.store, study.inputs):
                 raise _Overtaken(reasons[0])
-            if not resolve_alike(study.store, _pairs(study.resolved | study.loaded)):
+            remapped = study.loaded and mapping_runs(study.store) != mappings
+            if remapped or not resolve_alike(study.store, _pairs(study.resolved | study.loaded)):
                 raise _Overtaken("genes were mapped meanwhile")
             if study.more and state.epoch != before.epoch:
                 raise _Overtaken("the database has changed")

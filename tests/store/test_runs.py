@@ -179,3 +179,18 @@ def test_names_stay_text(db):
     assert rows(db, "MATCH (a)-[r:INTERACTS]-(:Gene {id: 'B'}) RETURN a.id, r.network") == [[name, name]]
     db.drop(name)
     assert rows(db, "MATCH (g:Gene) RETURN count(g)") == [[0]]
+
+
+def test_a_load_starts_again_if_a_mapping_arrives_meanwhile(db, monkeypatch):
+    from interloom.api import runner
+
+    save, mappings = runner._save, [pd.DataFrame({"entrez": ["7157"], "symbol": ["TP53"]})]
+
+    def overtaken(*arguments):
+        if mappings:
+            db.load_genes(mappings.pop(), name="names")
+        save(*arguments)
+
+    monkeypatch.setattr(runner, "_save", overtaken)
+    db.load_network(pd.DataFrame({"a": ["7157"], "b": ["1956"]}), name="n")
+    assert rows(db, "MATCH (g:Gene {id: '7157'}) RETURN g.symbol") == [["TP53"]]
