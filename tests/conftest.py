@@ -11,6 +11,7 @@ import interloom
 from interloom import schema
 from interloom.analytics.simulate import simulate_study
 from interloom.cli import cli as command_line
+from interloom.server.folder import Folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -33,7 +34,10 @@ def data():
 
 @contextmanager
 def private_database(folder):
-    database = interloom.connect(folder / "test.db")
+    # Tests empty and refill the graph, and Neo4j would plan every statement again each time.
+    Folder(folder).create()
+    Folder(folder).overrides.write_text("dbms.cypher.min_replan_interval=10h")
+    database = interloom.connect(folder)
     try:
         yield database
     finally:

@@ -23,7 +23,7 @@ UNKNOWN_TO_IT = {
 def oldest_server(folder):
     """Run a new database in an empty folder, and give its ``Address``."""
     settings = {name: value for name, value in neo4j_settings().items() if name not in UNKNOWN_TO_IT}
-    settings[QUIET_PERIOD] = "0"
+    settings |= {QUIET_PERIOD: "0", "dbms.cypher.min_replan_interval": "10h"}
     neo4j = Neo4j(Path(folder).resolve(), fetch(PINS), settings, main="org.neo4j.server.CommunityEntryPoint")
     with neo4j.running() as address:
         yield address

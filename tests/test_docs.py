@@ -53,6 +53,7 @@ def test_the_tutorial_and_the_cookbook_run_as_written(db, cli, data, tmp_path, m
     def operators(plan):
         return [plan["operatorType"], *(name for child in plan.get("children", []) for name in operators(child))]
 
+    db.store.rows("CALL db.clearQueryCaches()")
     samples = {"int": 1, "float": 0.5} | {kind: {"run": "x", "id": "x"} for kind in ("module", "disease", "contrast")}
     with db.store.connection.session() as session:
         for name, query in named_queries().items():

@@ -36,6 +36,8 @@ def read_input(store: Store, kind: str, name: str, part: str | None = None) -> t
         mark = digest(value.nodes, value.edges)
     elif kind == "Property":
         value = read_gene_property(store, name)
+        if part is not None:
+            value = value[read_network(store, part).positions(value.index) >= 0]
         mark = digest(value.reset_index())
     else:
         value = get_run(store, name)

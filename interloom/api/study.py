@@ -86,9 +86,9 @@ class Study:
         """The graphs of a collection's pathways."""
         return self._read("Topology", finding.find_collection(self.store, "Pathway", collection))
 
-    def gene_property(self, key: str) -> pd.Series:
-        """A property such as ``location`` or a score, by gene id, for the genes that have it."""
-        return self._read("Property", key)
+    def gene_property(self, key: str, network: str | None = None) -> pd.Series:
+        """A property such as ``location`` or a score, by gene id, for the genes, or the network's, that have it."""
+        return self._read("Property", key, network)
 
     def run(self, name: str) -> Run:
         return self._read("Run", name)

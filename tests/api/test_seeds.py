@@ -36,3 +36,11 @@ def test_seeds_come_as_ids_weights_or_a_stored_module(loaded):
     assert seeds(loaded, seed_set="m") == sorted(stored["gene"])
     with pytest.raises(InputError, match="Add --contrast"):
         seeds(loaded, seeds=["SIM001"], top=5)
+
+
+def test_a_module_stays_fresh_when_genes_outside_its_network_gain_a_location(loaded):
+    loaded.module(disease="simulated disease 1", method="degree", name="m")
+    loaded.query("CREATE (:Gene {id: 'X', location: '6p21'})", write=True)
+    assert set(loaded.ls().table["status"]) == {"fresh"}
+    loaded.query("MATCH (g:Gene {id: 'SIM001'}) SET g.location = '6p21'", write=True)
+    assert loaded.ls().table["status"].tolist()[-1] == "stale"

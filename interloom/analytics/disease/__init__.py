@@ -4,7 +4,7 @@ from interloom.model.method import Method
 
 RANKERS: dict[str, Method] = {
     "fusion": Method(
-        f"{__name__}.fusion.model:fusion", "Network scores, pathways and a contrast, combined: the default"
+        f"{__name__}.fusion.model:fusion", "Network scores, pathways and a contrast, combined"
     ),
     "diamond": Method(
         f"{__name__}.diamond:diamond",

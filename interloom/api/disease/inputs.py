@@ -54,8 +54,7 @@ def knowledge(
     collections, notes = pathways(study, network, [name for name in named if name not in contrasts], keep)
     sequences = None
     if "classifier" in methods:
-        found = study.gene_property("sequence")
-        sequences = found[network.positions(found.index) >= 0].astype(str).to_dict() or None
+        sequences = study.gene_property("sequence", network.name).astype(str).to_dict() or None
         notes.append(
             f"{len(sequences):,} of the network's {network.n_genes:,} genes have a sequence."
             if sequences
@@ -86,7 +85,7 @@ def pathways(
 
 
 def loci(study: Study, network: Network) -> np.ndarray | None:
-    return loci_of(study.gene_property("location").reindex(network.genes))
+    return loci_of(study.gene_property("location", network.name).reindex(network.genes))
 
 
 def _stored_name(study: Study, name: str, stored: Collection[str]) -> str:

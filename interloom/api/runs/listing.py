@@ -1,5 +1,6 @@
 """The commands that list, describe and drop runs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -18,12 +19,20 @@ def holdings(run: Run) -> str:
     if len(owned.networks) == 1 and {"genes", "edges"} <= run.stats.keys():
         return f"{counted(run.stats['genes'], 'gene')}, {counted(run.stats['edges'], 'edge')}"
     parts = [counted(each["count"], each["label"].lower(), _PLURALS.get(each["label"])) for each in owned.nodes]
-    parts += [f"{each['count']:,} {each['type']}" for each in owned.relationships if each["type"] != "IN_NETWORK"]
+    links = Counter[str]()
+    for each in owned.relationships:
+        links[_LINKS.get(each["type"], "")] += each["count"]
+    parts += [counted(count, noun) for noun, count in links.items() if noun]
     parts += [f"g.{key}" for key in owned.gene_keys] + [f"r.{key}" for keys in owned.edge_keys.values() for key in keys]
-    return ", ".join(parts[:6]) + (", …" if len(parts) > 6 else "")
+    return ", ".join(parts[:6]) + (", …" if len(parts) > 6 else "") or counted(len(owned.tables), "table")
 
 
 _PLURALS = {"Entity": "entities"}
+_LINKS = {
+    **dict.fromkeys(("IN_MODULE", "IN_PATHWAY"), "member"),
+    **dict.fromkeys(("SEPARATION", "PROXIMITY"), "pair"),
+    **{"ASSOCIATED_WITH": "association", "TARGETS": "target", "MEASURED_IN": "gene", "ENRICHED_FOR": "enrichment"},
+}
 
 
 @command("ls")

@@ -98,8 +98,8 @@ def methods(store: Store, run: Run) -> str:
             if isinstance(method, Method):
                 cited = f" ({method.citation})" if method.citation else ""
                 sentences.append(f'The {each.key.removesuffix("s")} was "{choice}": {method.about.rstrip(".")}{cited}.')
-    for kind, name, part, _ in run.inputs:
-        about = _files(runs[name].parameters) if kind != "Property" and name in runs else []
+    for kind, name, part, _ in (each for each in run.inputs if each.kind != "Property"):
+        about = _files(runs[name].parameters) if name in runs else []
         if kind == "Network" and (node := networks.get(name)):
             about.insert(0, f"{counted(node['genes'], 'gene')} and {counted(node['edges'], 'edge')}")
         what = f'"{part}" of "{name}"' if part and part != name else f'"{name}"'

@@ -9,7 +9,7 @@ async function startPage() {
   }
   const isData = (run) => /^(load|fetch|derive)/.test(run.command);
   const tiles = runs.filter(isData).map((run) => el("a.card", { href: href("run", { name: run.name }) },
-    el("p.kind", {}, run.command.replace("load ", "")), el("h2", {}, run.name), el("p.muted", {}, run.holds.replace(/, [\d,]+ [A-Z_]+\b.*/, ""))));
+    el("p.kind", {}, run.command.replace("load ", "")), el("h2", {}, run.name), el("p.muted", {}, run.holds)));
   const when = (run) => new Date(run.started).toLocaleString("sv").slice(0, 16);
   const rows = runs.filter((run) => !isData(run)).reverse().map((run) => ({ ...run, started: when(run) }));
   const cell = (row, key) => (key === "name" ? el("a", { href: pageOf(row) }, row.name) : null);

@@ -17,7 +17,7 @@ async function genePage({ id }) {
     return card(title, dataTable({ ...sets[label], columns }, { cell: (row, key) => (key === "name" ? links.setLink(label, row) : null) }));
   });
   const partners = Partner && card("Partners", geneTable({ ...Partner, columns: ["symbol", "gene", "network", "weight"] }, links));
-  return [heading("Gene", symbol ?? rest.id, name), card(null, facts(rest)), el(".columns", {}, cards, partners)];
+  return [heading("Gene", symbol ?? rest.id, name), card(null, facts(rest)), el(".flowing", {}, cards, partners)];
 }
 
 async function setPage(values) {

@@ -49,7 +49,7 @@ function geneDetails(gene, view, picture, host, pick) {
   }
   const share = (reason) => el("span.muted", {}, ` ${Math.round(100 * reason.share)}%`);
   const why = gene.why.map((reason) => el("p.reason", {}, reason.kind === "seed"
-    ? [chip(byId.get(reason.source) ?? { gene: reason.source }), share(reason), ` of the pull, ${reason.linked ? "a direct partner" : "through other genes"}`]
+    ? [chip(byId.get(reason.source) ?? { gene: reason.source }), share(reason), ` of the pull${reason.linked ? "" : ", indirect"}`]
     : [reason.name, share(reason), ` of the pathway support, with ${counted(reason.seeds.length, "seed")}`]));
   const holding = (label, sets) => sets.filter((set) => set.genes.includes(gene.gene)).slice(0, 25)
     .map((set) => el("p.item", {}, host.setLink(label, set)));

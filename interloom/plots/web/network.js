@@ -50,7 +50,7 @@ function networkPicture(allGenes, edges, options = {}) {
         transform: `translate(${place(gene)})`,
         fill: style.colour.of(gene),
         stroke: gene === picked ? INK : lit ? HIGHLIGHT : "#3e4c59",
-        "stroke-width": gene === picked || lit ? 3 : 0.7,
+        "stroke-width": gene === picked ? 3 : lit ? radius / 3.2 : 0.7,
         opacity: inFocus(gene) ? 1 : 0.28,
       }, []);
     }

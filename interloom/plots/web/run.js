@@ -1,7 +1,7 @@
 // The page of any run: a partition, a contrast, a separation map, fits of time courses, an evaluation.
 
 const SET_TITLES = { Module: "Modules", Disease: "Diseases", Pathway: "Pathways", Drug: "Drugs" };
-const SET_COLUMNS = ["name", "verdict", "members", "density", "conductance", "modularity_share", "recall", "cluster_padj", "recall_padj"];
+const SET_COLUMNS = ["name", "verdict", "members", "density", "conductance", "modularity", "recall", "cluster_padj", "recall_padj"];
 
 /** A table whose genes lead to their pages. */
 const geneTable = (table, host) =>
