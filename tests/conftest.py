@@ -23,6 +23,21 @@ os.environ["INTERLOOM_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 os.environ.pop("INTERLOOM_DB", None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share servers or compiled kernels stay on one worker, and the two long groups start first."""
+
+    def group(item):
+        area, part, *_ = [*item.path.relative_to(Path(__file__).parent).parts, ""]
+        if area in ("api", "cli"):
+            return "1 commands"
+        return "2 servers" if area in ("store", "server", "explorer", "test_docs.py") else f"3 {area} {part}"
+
+    items.sort(key=group)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data, which is not part of the repository."""
