@@ -1,5 +1,6 @@
 """Run the benchmarks and print their figures as Markdown."""
 
+import compileall
 import importlib
 import pkgutil
 import sys
@@ -22,6 +23,7 @@ AREAS = [
 @click.option("--only", metavar="TEXT", default="", help="Run only the jobs whose function's name holds this.")
 def main(areas: tuple[str, ...], long: bool, only: str) -> None:
     """Run the benchmarks of the AREAS, or of all. Leave the machine otherwise idle."""
+    compileall.compile_dir(Path(__file__).parents[1] / "interloom", quiet=1)  # as an installed package is
     failed = []
     for area in areas or AREAS:
         module = importlib.import_module(f"benchmarks.{area}")

@@ -11,7 +11,7 @@ from tests.oracles.diamond import diamond
 DISEASE = "lysosomal storage diseases"
 _MERGE = (
     "UNWIND $rows AS row MERGE (a:Gene {id: row.a}) MERGE (b:Gene {id: row.b}) "
-    "MERGE (a)-[:INTERACTS {network: $network, weight: row.weight}]->(b)"
+    "MERGE (a)-[r:INTERACTS]->(b) SET r.network = $network, r.weight = row.weight"
 )
 
 

@@ -1,7 +1,8 @@
 // The communities of a run, largest first, each with its best-connected genes.
 // $run (run): A run of communities.
 // $limit (int = 20): How many communities.
-MATCH (m:Module {run: $run})
+MATCH (m:Module {run: $run}) USING INDEX SEEK m:Module(run, id)
+WHERE m.id IS NOT NULL
 WITH m ORDER BY m.community LIMIT $limit
 CALL (m) {
   MATCH (g:Gene)-[:IN_MODULE]->(m)

@@ -51,8 +51,9 @@ STATEMENTS = [
         for label, key in _UNIQUE
     ),
     *(
-        f"CREATE INDEX interloom_{kind.lower()} IF NOT EXISTS FOR ()-[r:{kind}]-() ON r.network"
-        for kind in EDGE_TYPES.values()
+        f"CREATE INDEX interloom_{kind.lower()} IF NOT EXISTS FOR ()-[r:{kind}]-() ON r.{key}"
+        for key, kinds in (("network", EDGE_TYPES.values()), ("run", ("ENRICHED_FOR", "COEXPRESSED_IN")))
+        for kind in kinds
     ),
     "CREATE INDEX interloom_symbol IF NOT EXISTS FOR (g:Gene) ON g.symbol",
 ]

@@ -107,7 +107,9 @@ class Connection:
                     raise
             except Neo4jError as error:
                 if not error.is_retryable() or (pause := next(pauses, None)) is None:
-                    raise DatabaseError(f"Neo4j at {self} says: {reason(error)}") from error
+                    down = self.folder and str(error.code).endswith("DatabaseUnavailable")
+                    advice = f"\nThe folder may be damaged, or its disk full: see {self.folder}/logs." if down else ""
+                    raise DatabaseError(f"Neo4j at {self} says: {reason(error)}{advice}") from error
             time.sleep(pause)
 
     def transact(self, work: Callable[[neo4j.Transaction], T]) -> T:

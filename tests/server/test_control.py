@@ -16,6 +16,7 @@ import psutil
 import pytest
 from neo4j.exceptions import AuthError, Neo4jError
 
+import interloom
 from interloom import server
 from interloom.model.errors import DatabaseError
 from interloom.server.launch import is_alive
@@ -23,6 +24,7 @@ from interloom.server.settings import NO_TELEMETRY, VERSION
 
 CLIENT = """
 import sys, pathlib
+import interloom
 from interloom import server
 lease = server.Lease(pathlib.Path(sys.argv[1]))
 print(lease.ensure().uri, flush=True)
@@ -224,9 +226,10 @@ def test_a_failed_start_names_its_cause(copy):
 def test_a_damaged_store_is_an_error_and_is_kept(copy):
     store = copy / "data" / "databases" / "neo4j" / "neostore"
     store.write_bytes(b"damaged")
-    assert "Neo4j did not start" in refusal(copy)
+    with interloom.connect(copy) as db, pytest.raises(DatabaseError, match="may be damaged"):
+        db.ls()
+    server.stop(copy)
     assert store.read_bytes().startswith(b"damaged")
-    assert not server.status(copy).running
 
 
 def test_a_folder_in_use_on_another_host_is_refused_until_that_host_falls_silent(copy):
