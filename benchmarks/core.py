@@ -1,6 +1,5 @@
 """The main job: writing a network, DIAMOnD, the whole command, and starting up."""
 
-
 import numpy as np
 
 from benchmarks.harness import DATA, SOURCES, Bench, Timing

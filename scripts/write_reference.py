@@ -10,9 +10,10 @@ PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
 _INTRODUCTION = """# Command reference
 
-`scripts/write_reference.py` writes this page. `interloom COMMAND --help` shows the same. In Python, `load network --min-score`
-is `db.load_network(min_score=…)`, and `--with` is `with_`. Commands that print a table take `--format` and `-o`. Those that
-store a run also take `--name`, `--replace`, `--force` and `--no-save`; see [runs](runs.md).
+`scripts/write_reference.py` writes this page. `interloom COMMAND --help` shows the same. In Python,
+`load network --min-score` is `db.load_network(min_score=…)`, and `--with` is `with_`. Commands that print a table take
+`--format` and `-o`. Those that store a run also take `--name`, `--replace`, `--force` and `--no-save`;
+see [runs](runs.md).
 """
 
 

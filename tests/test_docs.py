@@ -55,10 +55,10 @@ def test_the_tutorial_and_the_cookbook_run_as_written(db, cli, data, tmp_path, m
 
     db.store.rows("CALL db.clearQueryCaches()")
     samples = {"int": 1, "float": 0.5} | {kind: {"run": "x", "id": "x"} for kind in ("module", "disease", "contrast")}
-    scans = {}
+    scans = set()
     with db.store.connection.session() as session:
         for name, query in named_queries().items():
             values = {each.name: samples.get(each.kind, "x") for each in query.parameters}
             plan = operators(session.run(f"EXPLAIN {query.cypher}", values).consume().plan)
-            scans |= {name: step for step in plan if re.search(r"(Labels?|Types?|All\w+)Scan", step)}
-    assert scans == {}
+            scans |= {(name, step) for step in plan if re.search(r"(Labels?|Types?|All\w+)Scan", step)}
+    assert not scans

@@ -13,8 +13,10 @@ from interloom.model.limits import MAX_KEY_LENGTH
 from interloom.model.result import GENE, EdgeScores, End, Graph, NetworkGraph, Nodes, Relationships
 from interloom.model.run import Owned
 from interloom.schema import EDGE_TYPES, OWNED_LABELS
+from interloom.store.genes import read_genes
 from interloom.store.journal import BATCH, Step
 from interloom.store.networks import as_stored
+from interloom.store.store import Store
 
 _NODE_BATCH = 20_000
 
@@ -52,11 +54,11 @@ def ownership(run: str, graph: Graph, tables: list[str]) -> Owned:
     )
 
 
-def adding_steps(run: str, graph: Graph) -> Iterator[Step]:
+def adding_steps(store: Store, run: str, graph: Graph) -> Iterator[Step]:
     """Anything that Neo4j would refuse raises here instead, before the journal is committed."""
     nodes, relationships = _parts(graph)
     if graph.genes is not None:
-        yield from _gene_steps(graph.genes)
+        yield from _gene_steps(graph.genes, read_genes(store).ids_of)
     for each in nodes:
         yield from _node_steps(run, each)
     for links in relationships:
@@ -144,19 +146,24 @@ def _batches(frame: pd.DataFrame, size: int) -> Iterator[pd.DataFrame]:
     return (frame.iloc[start : start + size] for start in range(0, len(frame), size))
 
 
-def _gene_steps(genes: pd.DataFrame) -> Iterator[Step]:
+def _gene_steps(genes: pd.DataFrame, stored: dict[str, list[str]]) -> Iterator[Step]:
     for key in {"id", "symbol"}.intersection(genes):
         _check_keys(genes[key].astype(str))
     loaded: dict[str, set[str]] = {}
     for gene, alias in zip(genes["id"].tolist(), genes["loaded"].tolist(), strict=True):
         loaded.setdefault(gene, set()).add(alias)
-    cypher = (
-        "UNWIND $rows AS row MERGE (g:Gene {id: row.id}) ON CREATE SET g += row "
-        "WITH g, row WHERE g.ids IS NULL OR any(id IN row.ids WHERE NOT id IN g.ids) "
-        "SET g.ids = COLLECT { UNWIND coalesce(g.ids, []) + row.ids AS id RETURN DISTINCT id ORDER BY id }"
-    )
-    for batch in _batches(genes.drop_duplicates("id").drop(columns="loaded"), _NODE_BATCH):
-        yield Step(cypher, {"rows": [row | {"ids": sorted(loaded[row["id"]])} for row in _maps(batch)]})
+    distinct = genes.drop_duplicates("id").drop(columns="loaded")
+    for batch in _batches(distinct[[gene not in stored for gene in distinct["id"].tolist()]], _NODE_BATCH):
+        rows = [row | {"ids": sorted(loaded[row["id"]])} for row in _maps(batch)]
+        yield Step("UNWIND $rows AS row MERGE (g:Gene {id: row.id}) ON CREATE SET g += row", {"rows": rows})
+    grown = [
+        [gene, sorted(ids.union(stored[gene]))]
+        for gene, ids in loaded.items()
+        if gene in stored and not ids.issubset(stored[gene])
+    ]
+    cypher = "UNWIND $rows AS row MATCH (g:Gene {id: row[0]}) USING INDEX SEEK g:Gene(id) SET g.ids = row[1]"
+    for start in range(0, len(grown), _NODE_BATCH):
+        yield Step(cypher, {"rows": grown[start : start + _NODE_BATCH]})
 
 
 def _node_steps(run: str, nodes: Nodes) -> Iterator[Step]:

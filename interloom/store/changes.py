@@ -91,7 +91,7 @@ def saving(
         raise ConflictError(f'"{run.name}" is a mapping of genes. Drop it first, or choose another --name.')
     steps = chain(
         _clearing_steps(old, protect(store, old, force)) if old else (),
-        adding_steps(run.name, graph),
+        adding_steps(store, run.name, graph),
         table_steps(run.name, tables),
         more or (),
         [unused_genes_step()] if old else (),

@@ -9,6 +9,7 @@ import pandas as pd
 from interloom.model.errors import InputError, sample
 from interloom.model.species import origin_of
 from interloom.store.mappings import read_catalogue, read_origins
+from interloom.store.runs import all_runs
 from interloom.store.store import Store
 
 
@@ -19,6 +20,8 @@ class GeneIndex:
     store: Store
     gene_of: dict[str, str]
     symbol_of: dict[str, str]
+    ids_of: dict[str, list[str]]
+    """The ids that each stored gene was loaded under."""
 
     def resolve(self, ids: Iterable[str]) -> np.ndarray:
         """The gene that each id names. An id that nothing maps names the gene of that id."""
@@ -57,13 +60,15 @@ class GeneIndex:
 def read_genes(store: Store) -> GeneIndex:
     def read() -> GeneIndex:
         rows = store.rows(
-            "MATCH (g:Gene) WHERE g.id IS NOT NULL WITH g, g.symbol IS NOT NULL OR g.ids <> [g.id] AS mapped "
+            "MATCH (g:Gene) WHERE g.id IS NOT NULL "
+            "WITH g, g.symbol IS NOT NULL OR coalesce(g.ids, []) <> [g.id] AS mapped "
             "RETURN collect(toString(g.id)), "
             "collect(CASE WHEN mapped THEN [toString(g.id), toStringOrNull(g.symbol), coalesce(g.ids, [])] END)"
         )
         stored, mapped = rows[0] if rows else ([], [])
         gene_of = {each: gene for gene, _, ids in mapped for each in ids} | dict(zip(stored, stored, strict=True))
-        return GeneIndex(store, gene_of, {gene: symbol for gene, symbol, _ in mapped if symbol is not None})
+        ids_of = {gene: [gene] for gene in stored} | {gene: ids for gene, _, ids in mapped}
+        return GeneIndex(store, gene_of, {gene: symbol for gene, symbol, _ in mapped if symbol is not None}, ids_of)
 
     return store.read(read, ["Gene"], "genes")
 
@@ -80,5 +85,7 @@ def read_users(store: Store, genes: list[str]) -> dict[str, list[str]]:
 
 def read_members(store: Store, label: str, without: str) -> set[str]:
     """The genes that belong to the nodes with this label, other than those of the run ``without``."""
+    if not any(label in run.owned.labels for name, run in all_runs(store, [label]).items() if name != without):
+        return set()
     cypher = f"MATCH (n:{label})--(g:Gene) WHERE n.run <> $without RETURN collect(DISTINCT g.id)"
     return {gene for (genes,) in store.read(lambda: store.rows(cypher, without=without), [label]) for gene in genes}

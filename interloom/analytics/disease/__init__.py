@@ -3,9 +3,7 @@
 from interloom.model.method import Method
 
 RANKERS: dict[str, Method] = {
-    "fusion": Method(
-        f"{__name__}.fusion.model:fusion", "Network scores, pathways and a contrast, combined"
-    ),
+    "fusion": Method(f"{__name__}.fusion.model:fusion", "Network scores, pathways and a contrast, combined"),
     "diamond": Method(
         f"{__name__}.diamond:diamond",
         "DIAMOnD: add the gene most significantly linked to the module, and repeat",

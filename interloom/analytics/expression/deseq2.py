@@ -69,7 +69,7 @@ def fit_counts(
         for whole, part in zip((*dispersions[:3], *fit), (*redone[:3], *refit), strict=True):
             whole[again] = part
     # A gene whose only reads were outliers now has none.
-    keep = counts.sum(axis=1) > 0
+    keep: np.ndarray = counts.sum(axis=1) > 0
     seen[seen] = keep
     own, trend, final, prior = dispersions
     dispersions = Dispersions(own[keep], trend[keep], final[keep], prior)

@@ -67,7 +67,8 @@ def screen(data: Trajectories, shrinkage: float | None = None) -> Screen:
     mutants = mutants.rename_axis("strain").reset_index().join(judge.test(means.to_numpy()))
     mutants = _corrected(mutants, np.ones(len(mutants), dtype=bool))
 
-    stats = {"wild_types": int(unseen["p_mean"].count()), "left_out_by": "strain" if by_strain else "well"}
+    stats: dict[str, float | str] = {"wild_types": int(unseen["p_mean"].count())}
+    stats["left_out_by"] = "strain" if by_strain else "well"
     stats |= {"plates": len(plates), "times": len(time), "shrinkage": judge.reference.shrinkage}
     for test in ("mean", "mahalanobis"):
         false = unseen[f"p_{test}"].dropna() < 0.05

@@ -37,7 +37,7 @@ def _entities(values: Iterable[Any]) -> Iterator[Node | Relationship]:
         if isinstance(value, Node | Relationship):
             yield value
         elif isinstance(value, Path):
-            yield from (*value.nodes, *value.relationships)
+            yield from _entities([*value.nodes, *value.relationships])
         elif isinstance(value, list | tuple | dict):
             yield from _entities(value.values() if isinstance(value, dict) else value)
 

@@ -69,8 +69,8 @@ def _view(store: Store, node: dict[str, Any], members: list[dict[str, Any]], res
         for member in members
     ]
     edges = browsing.edges_among(store, node.get("network") or "", ids[:MAX_DRAWN])
-    for gene, point in zip(genes, points(ids[:MAX_DRAWN], edges), strict=False):
-        gene["at"] = point
+    for drawn, point in zip(genes, points(ids[:MAX_DRAWN], edges), strict=False):
+        drawn["at"] = point
     return plain(
         {
             **{"module": node, "genes": genes, "edges": edges, "scores": dict(sorted(scores.items()))},
