@@ -113,7 +113,12 @@ def train(jars: Sequence[Path]) -> None:
             _copy_if_signed(jar, cache.with_name(jar.name))
         # A relative name, because Java hands it to a second process without quoting it.
         neo4j = Neo4j(home, _class_path(jars, cache), neo4j_settings(), ["-XX:AOTCacheOutput=trained.aot"])
-        with neo4j.running() as address, GraphDatabase.driver(address.uri, auth=address[1:]) as driver:
+        with (
+            neo4j.running() as address,
+            GraphDatabase.driver(
+                address.uri, auth=address[1:], notifications_min_severity="OFF", telemetry_disabled=True
+            ) as driver,
+        ):
             for query in _WORKLOAD:
                 driver.execute_query(query, ids=[str(i) for i in range(200)], map={"bytes": b"\0"}, database_="neo4j")
         (home / "trained.aot").replace(cache)

@@ -61,7 +61,7 @@ def fit_counts(
     ratio = outliers.cooks_ratio(counts, factors, design, fit)
     untestable = outliers.untestable(counts, design, ratio)
     outlying = (ratio > 1) & (outliers.replicates(design) >= outliers.TO_REPLACE)
-    refitted = outlying.any(axis=1)
+    refitted = np.asarray(outlying.any(axis=1))
     counts[refitted] = outliers.replaced(counts[refitted], factors[refitted], outlying[refitted])
     if (again := refitted & counts.any(axis=1)).any():
         redone = estimate_dispersions(counts[again], factors[again], design, dispersions.prior)
@@ -69,7 +69,7 @@ def fit_counts(
         for whole, part in zip((*dispersions[:3], *fit), (*redone[:3], *refit), strict=True):
             whole[again] = part
     # A gene whose only reads were outliers now has none.
-    keep: np.ndarray = counts.sum(axis=1) > 0
+    keep = counts.sum(axis=1) > 0
     seen[seen] = keep
     own, trend, final, prior = dispersions
     dispersions = Dispersions(own[keep], trend[keep], final[keep], prior)
