@@ -28,6 +28,8 @@ FIXED = NO_TELEMETRY | {
 }
 """What a folder's own neo4j.conf cannot change."""
 
+_MANAGED = ("server.bolt.listen_address", "server.directories.data", "initial.dbms.default_database")
+
 DEFAULTS = {
     "db.query.default_language": "CYPHER_5",  # the language of the oldest server accepted by URI
     "db.relationship_grouping_threshold": "1",  # faster loads
@@ -52,7 +54,7 @@ def neo4j_settings(overrides: Path | None = None) -> dict[str, str]:
             if not (match := re.fullmatch(r"\s*([\w.]+)\s*=(.*[^\\]|)", line)):
                 raise DatabaseError(f"{overrides}, line {number} is not a setting. Write it as name=value.")
             name, value = match[1], match[2].strip()
-            if FIXED.get(name, value) != value or name == "server.bolt.listen_address":
+            if FIXED.get(name, value) != value or name in _MANAGED:
                 raise DatabaseError(f"{overrides}, line {number}: {name} cannot be changed. Remove the line.")
             settings[name] = value
     return settings | FIXED

@@ -102,7 +102,7 @@ def write_backup(store: Store, path: Path) -> dict[str, Any]:
         )
         for (statement,) in store.rows(cypher)
     ]
-    return store.read(lambda: store.connection.transact(write))
+    return store.read(lambda: store.connection.transact(write), strict=True)
 
 
 def _line(**fields: Any) -> bytes:

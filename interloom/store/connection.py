@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 OLDEST = (5, 26)
 _PAUSES = (0.0, 0.2, 1.0, 3.0)
+_CLUSTER_PAUSES = (*_PAUSES, 5.0, 10.0, 10.0)
+"""Long enough for a cluster to elect a leader, as with the driver's own retries."""
 
 
 class Connection:
@@ -30,6 +32,8 @@ class Connection:
         self._lease = server.Lease(self.folder) if self.folder else None
         self._lock = threading.Lock()
         self._driver: neo4j.Driver | None = None
+        self._address: server.Address | None = None
+        self._lost = False
         self._database = "neo4j" if self.folder else os.environ.get("NEO4J_DATABASE")
         self._bookmarks = None if self.folder else neo4j.GraphDatabase.bookmark_manager()
 
@@ -49,8 +53,19 @@ class Connection:
         user, password = os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ.get("NEO4J_PASSWORD", "")
         return server.Address(self._target, user, password)
 
-    def _open(self) -> neo4j.Driver:
-        uri, user, password = self.address()
+    def _current(self) -> neo4j.Driver:
+        """Other threads may be using the driver, and its pool mends itself: it is replaced only if the server moved."""
+        with self._lock:
+            if self._driver is None or self._lost:
+                address = self.address()
+                if self._driver is None or address != self._address:
+                    old, self._driver, self._address = self._driver, self._open(*address), address
+                    if old:
+                        old.close()
+                self._lost = False
+            return self._driver
+
+    def _open(self, uri: str, user: str, password: str) -> neo4j.Driver:
         try:
             driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -78,24 +93,26 @@ class Connection:
     @contextmanager
     def session(self, read_only: bool = False) -> Iterator[neo4j.Session]:
         """Unless ``read_only``, it goes to a cluster's leader, so that successive reads never go back in time."""
-        with self._lock:
-            driver = self._driver = self._driver or self._open()
         mode = neo4j.READ_ACCESS if read_only else neo4j.WRITE_ACCESS
         try:
-            with driver.session(
+            with self._current().session(
                 database=self._database, default_access_mode=mode, fetch_size=20_000, bookmark_manager=self._bookmarks
             ) as session:
-                yield session
+                try:
+                    yield session
+                except BaseException as error:
+                    if not _interrupted(error):
+                        raise
+                    # Closing would wait for the statement and commit it. Only the async driver has a public cancel().
+                    session._handle_cancellation()
+                    raise KeyboardInterrupt from None
         except DriverError as error:
-            with self._lock:
-                if self._driver is driver:
-                    self._driver = None
-                    driver.close()
+            self._lost = True
             raise UnreachableError(f"Lost the connection to {self}: {reason(error)}") from error
 
     def retrying(self, work: Callable[[neo4j.Session], T], read_only: bool = False) -> T:
         """Run ``work``, again after a deadlock or a lost connection: it must be safe to repeat."""
-        pauses = iter(_PAUSES)
+        pauses = iter(_CLUSTER_PAUSES if self._target.startswith("neo4j") and not self.folder else _PAUSES)
         connected = self._driver is not None or self._lease is not None
         while True:
             try:
@@ -114,8 +131,10 @@ class Connection:
 
     def transact(self, work: Callable[[neo4j.Transaction], T]) -> T:
         def in_transaction(session: neo4j.Session) -> T:
-            with session.begin_transaction() as tx:
-                return work(tx)
+            tx = session.begin_transaction()  # unless committed, it ends with the session
+            value = work(tx)
+            tx.commit()
+            return value
 
         return self.retrying(in_transaction)
 
@@ -130,6 +149,11 @@ class Connection:
                 self._driver = None
             if self._lease:
                 self._lease.close()
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C in the midst of the driver's reading can surface as another error."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__context__))
 
 
 def reason(error: Exception) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from neo4j.exceptions import Neo4jError
 from neo4j.graph import Entity, Path
 
-from interloom.model.errors import NotFoundError, QueryError
+from interloom.model.errors import NotFoundError, QueryError, UnreachableError
 from interloom.store.connection import reason
 from interloom.store.store import Store
 
@@ -60,8 +60,11 @@ def run_cypher(
     if write:
         store.prepare()
         # Never repeated: a user's write may not be safe to run twice.
-        with store.connection.session() as session:
-            return run(session)
+        try:
+            with store.connection.session() as session:
+                return run(session)
+        except UnreachableError as error:
+            raise UnreachableError(f"{error}\nThe query may have been committed: look before repeating it.") from error
     if not store.connection.exists:
         raise NotFoundError(f"There is no database at {store.connection}. Load something first, or give --db.")
     return store.read(lambda: store.connection.retrying(run, read_only=True))
@@ -74,6 +77,8 @@ def _check_reads_only(summary: neo4j.ResultSummary) -> None:
         if name in _ACTS_OUTSIDE or (name == "ProcedureCall" and not _HARMLESS_PROCEDURE.match(details)):
             what = details.partition("(")[0] if name == "ProcedureCall" else name
             raise QueryError(f"The query uses {what}, which does more than read the graph. It needs --write.")
+        if "apoc.cypher." in details.replace("`", "").lower():
+            raise QueryError("The query runs Cypher through APOC, which cannot be checked. It needs --write.")
     if summary.query_type in ("w", "rw") or (summary.query_type == "s" and not summary.plan):
         raise QueryError("The query would change the database. It needs --write.")
 

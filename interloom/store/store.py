@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from interloom.model.errors import ConflictError
 from interloom.model.progress import say
 from interloom.store import journal
 from interloom.store.connection import Connection
@@ -32,10 +33,13 @@ class Store:
             journal.finish(self.connection, state.pending, state.epoch)
         return state
 
-    def read(self, work: Callable[[], T], about: Collection[str] | None = None, key: Hashable = None) -> T:
+    def read(
+        self, work: Callable[[], T], about: Collection[str] | None = None, key: Hashable = None, strict: bool = False
+    ) -> T:
         """The value of ``work``, which reads the runs and labels in ``about`` (None: anything), between writes.
 
-        With a ``key`` the value is kept until any client writes, so callers must not change it.
+        With a ``key`` the value is kept until any client writes, so callers must not change it. If another
+        client's Cypher never pauses, the third reading is taken as it is, or if ``strict`` refused.
         """
         tries = 0
         while True:
@@ -56,9 +60,11 @@ class Store:
             journals = after.epoch - before.epoch
             if journals > 1 or (journals == 1 and after.concerns(about)):
                 continue
-            # Another client's Cypher moves only the bookmark. One that never pauses must not starve us.
+            # Another client's Cypher moves only the bookmark.
             tries += 1
-            if after.counter != before.counter or tries > 2:
+            if strict and tries > 2:
+                raise ConflictError("Another client keeps changing the database. Try again when it is done.")
+            if not strict and (after.counter != before.counter or tries > 2):
                 return value
 
     def _keep(self, key: Hashable, value: object, state: State) -> None:

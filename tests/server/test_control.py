@@ -253,6 +253,7 @@ def test_a_folder_in_use_on_another_host_is_refused_until_that_host_falls_silent
         ("interloom-database.json", "[1", "is damaged"),
         ("neo4j.conf", "\nserver.bolt.listen_address=127.0.0.1:1", "line 2: server.bolt.listen_address cannot"),
         ("neo4j.conf", "dbms.security.auth_enabled=false", "cannot be changed"),
+        ("neo4j.conf", "server.directories.data=elsewhere", "cannot be changed"),
         ("neo4j.conf", "more memory", "line 1 is not a setting"),
     ],
 )

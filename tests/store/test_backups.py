@@ -1,5 +1,6 @@
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +57,24 @@ def test_a_damaged_or_newer_backup_changes_nothing(shared_database, tmp_path):
         with pytest.raises(InputError, match=message):
             db.db_restore(bad)
     assert snapshot(db) == empty
+
+
+def test_a_backup_of_format_1_opens_whole(db):
+    """The file holds a simulated study. Never write it again: it stands for what users have stored."""
+    db.db_restore(Path(__file__).with_name("format1.zip"))
+    assert db.store.rows("RETURN COUNT { (n) WHERE NOT n:Store }, COUNT { ()-->() }") == [[108, 474]]
+    runs = db.ls().table
+    assert len(runs) == 10 and set(runs["status"]) == {"fresh"}
+    assert all(len(db.result(name).table) for name in runs["name"])
+    added = db.result("module").table.query("not seed")["gene"].tolist()
+    assert added == ["108", "133", "142", "G52", "137"]
+    again = db.module(disease="gout", network="net", method="diamond", size=5, evidence=False, save=False)
+    assert again.table.query("not seed")["gene"].tolist() == added
+    own = db.query("MATCH (g:Gene {note: 'mine'})-[r:CITED_BY]->(p:Paper) RETURN g.symbol, r.on, p.title")
+    assert own.table.to_numpy().tolist() == [["G1", "2020-02-29", "ü"]]
+
+
+def test_a_strict_reading_is_refused_while_another_client_keeps_writing(db):
+    db.store.prepare()
+    with pytest.raises(ConflictError, match="keeps changing"):
+        db.store.read(lambda: db.store.rows("CREATE (:Note)"), strict=True)
