@@ -145,3 +145,9 @@ def test_kgml_families_have_their_members(write):
 def test_errors_name_the_cause(write, text, options, message):
     with pytest.raises(InputError, match=message):
         read_gene_sets(write(text), **options)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_ontology_without_alternative_ids(write):
+    ontology = write(OBO.replace("alt_id: GO:0000009\n", ""), "go.obo")
+    assert genes(write(gaf(("A1", "", 1, "IDA"))), ontology=ontology) == {"GO:0000001": ["A1"]}
