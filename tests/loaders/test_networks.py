@@ -67,6 +67,9 @@ def test_graphml_from_igraph(tmp_path, directed):
     ("text", "options", "message"),
     [
         ("", {}, "no data"),
+        ('# From NDEx\n[{"CXVersion": "2.0"}]', {}, "line 2: CX starts here"),
+        ('My network\n\n<?xml version="1.0"?>\n<graphml/>', {}, "line 3: XML starts here"),
+        ('[{"nodes": []}, {"status": [{"success": false, "error": "timeout"}]}]', {}, "did not finish .*timeout"),
         ("TP53\nMDM2\n", {}, "one column"),
         ("source\ttarget\tweight\nA\tB\t1\nA\tC\t2\n\nB\tC\thigh\n", {}, 'line 5: "high" .* --weight'),
         ("source\ttarget\tweight\nA\tB\t0.5 nM\n", {}, 'line 2: "0.5 nM"'),
@@ -85,3 +88,23 @@ def test_graphml_from_igraph(tmp_path, directed):
 def test_errors_name_the_cause(write, text, options, message):
     with pytest.raises(InputError, match=message):
         read_network(write(text), **options)
+
+
+@pytest.mark.parametrize("header", ["tf\ttarget\tmor\n", "source\ttarget\tweight\n", ""])
+@pytest.mark.parametrize("minus", ["(1)", "1-", "(1.00)", "inactivates"])
+def test_spellings_of_a_negative_sign(write, header, minus):
+    path = write(f"{header}A1\tB1\t1\nA1\tC1\t{minus}\nB1\tC1\t1\n")
+    assert rows(path) == [("A1", "B1", 1), ("A1", "C1", -1), ("B1", "C1", 1)]
+
+
+def test_unknown_signs_are_counted(write):
+    found = read_network(write("tf\ttarget\tmor\nA1\tB1\t0.5\nA1\tC1\t-\nB1\tC1\t-2\n"))
+    assert found.sign.tolist() == [1, 0, -1] and "The sign is unknown in 1 row." in found.notes
+
+
+@pytest.mark.parametrize("data", ['<data key="k">{}</data>', "<data><Shape><NodeLabel>{}</NodeLabel></Shape></data>"])
+def test_graphml_nodes_keep_their_names_when_one_has_none(write, data):
+    nodes = "".join(f'<node id="{at}">{data.format(name)}</node>' for at, name in enumerate(["A1", "B1", ""]))
+    keys = '<key id="k" attr.name="name"/><key id="w" attr.name="weight"><default>2</default></key>'
+    path = write(f'<graphml>{keys}<graph>{nodes}<edge source="0" target="1"/></graph></graphml>')
+    assert rows(path) == [("A1", "B1", 2)] and read_network(path).dropped == {"nodes with no name": 1}

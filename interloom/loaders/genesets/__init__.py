@@ -74,6 +74,7 @@ def read_gene_sets(
     from interloom.loaders.files import open_source
     from interloom.loaders.genesets.build import at_least
     from interloom.loaders.genesets.hierarchy import read_relations, with_hierarchy
+    from interloom.loaders.markup import refuse_preface
 
     options = {
         **{"set_column": set_column, "gene_column": gene_column, "score_column": score_column, "header": header},
@@ -89,6 +90,7 @@ def read_gene_sets(
         found = read_folder(Path(source).expanduser(), GENE_SET_FORMATS, input_format)
     else:
         file = open_source(source)
+        refuse_preface(file)
         name = choose_format(GENE_SET_FORMATS, file, input_format)
         if input_format is None and set_column is not None and not takes(GENE_SET_FORMATS[name], "set_column"):
             name = "table"

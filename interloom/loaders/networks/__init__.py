@@ -60,9 +60,11 @@ def read_network(
         interactions: "physical" (the default), "genetic" or "all", for BioGRID and MITAB.
     """
     from interloom.loaders.files import open_source
+    from interloom.loaders.markup import refuse_preface
     from interloom.loaders.networks.build import at_least, oriented, unweighted
 
     file = open_source(source)
+    refuse_preface(file)
     name = choose_format(NETWORK_FORMATS, file, input_format)
     columns = {"source_column": source_column, "target_column": target_column, "sign_column": sign_column}
     if input_format is None and source_column is not None and not takes(NETWORK_FORMATS[name], "source_column"):

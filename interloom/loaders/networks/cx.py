@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from interloom.loaders.files import File
+from interloom.loaders.files import File, shown
 from interloom.loaders.networks.graph import from_graph
 from interloom.model.network import EdgeList
 
@@ -24,6 +24,9 @@ def read(file: File, *, weight: str | int | None = None) -> EdgeList:
         for fragment in json.loads(file.data):
             for name, elements in fragment.items():
                 aspects[name] += elements if isinstance(elements, list) else [elements]
+        for status in (status for status in aspects["status"] if status.get("success") is False):
+            problem = shown(status.get("error") or "no reason given")
+            raise file.error(None, f"its export did not finish ({problem}). Export the network again.")
         nodes, edges = ((_cx2 if "CXVersion" in aspects else _cx1)(aspects, kind) for kind in ("node", "edge"))
         ends = [(int(edge["s"]), int(edge["t"])) for edge in aspects["edges"]]
         if len(ends) != len(edges):

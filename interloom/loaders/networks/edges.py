@@ -58,11 +58,10 @@ def read(
     signed = _evident_sign(table, taken) if sign_column is None else table.column(sign_column, option="--sign-column")
     sign = None
     if signed is not None:
-        codes, words = table.codes(signed)
-        sign = (
-            np.sign(np.nan_to_num(table.numbers(signed))) if _numeric(table, signed) else signs(words)[codes]
-        ).astype(np.int8)
+        sign = _signs(table, signed)
         notes.append(f"Edges are directed, with signs from {table.label(signed)}.")
+        if unknown := int(((sign == 0) & tally.keep).sum()):
+            notes.append(f"The sign is unknown in {counted(unknown, 'row')}.")
         taken.append(signed)
 
     if weight is None:
@@ -145,6 +144,16 @@ def _measured(table: Table, column: int) -> bool:
 def _numeric(table: Table, column: int) -> bool:
     cells = [row[column] for row in table.head if row[column] not in MISSING]
     return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+
+
+def _signs(table: Table, column: int) -> np.ndarray:
+    codes, words = table.codes(column)
+    found = signs(words)[codes]
+    if _numeric(table, column):
+        # Among numbers, any other than 1 and -1 has its own sign, and "-" is missing.
+        others = (found == 0) | (words == "-")[codes]
+        found[others] = np.sign(np.nan_to_num(table.where(others).numbers(column)))
+    return found
 
 
 def _evident_sign(table: Table, taken: list[int]) -> int | None:

@@ -5,8 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-_UP = re.compile(r"\+|\+?1(\.0+)?(e\+00)?|-[at]>|positive|(activat|stimulat|up-?regulat|induc|increas).*")
-_DOWN = re.compile(r"-|[-−]1(\.0+)?(e\+00)?|-[at]\||negative|(inhibit|repress|down-?regulat|suppress|decreas).*")
+_ONE = r"1(\.0+)?(e\+00)?"
+_UP = re.compile(
+    rf"\+|\+?{_ONE}|-[at]>|up|positive(ly)?([ _]regulat.*)?|(activat|stimulat|up[- ]?regulat|induc|increas).*"
+)
+# Spreadsheets and ledgers write -1 as (1) or 1-.
+_DOWN = re.compile(
+    rf"-|[-−–]{_ONE}|\({_ONE}\)|{_ONE}-|-[at]\||down|negative(ly)?([ _]regulat.*)?"
+    r"|(inhibit|inactivat|deactivat|repress|down[- ]?regulat|suppress|decreas).*"
+)
 
 
 def signs(values: Iterable[object]) -> np.ndarray:
