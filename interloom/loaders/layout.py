@@ -96,7 +96,10 @@ def first_lines(file: File, comment: str = "#") -> list[tuple[int, str]]:
 def ragged_rows(file: File, separator: str | None = None) -> Iterator[tuple[int, list[str]]]:
     """The number and cells of each line, for formats such as GMT whose rows differ in length."""
     separator = separator or find_separator([line for _, line in first_lines(file)])
-    return ((number, trimmed(split(line, separator))) for number, line in content_lines(file))
+    for number, line in content_lines(file):
+        if line.count('"') % 2 and line[: line.rindex('"')].rstrip(" ")[-1:] in ("", separator):
+            raise file.error(number, "a quote is opened and not closed. Remove it, or the line break in that cell.")
+        yield number, trimmed(split(line, separator))
 
 
 def find_separator(lines: list[str]) -> str:

@@ -46,10 +46,12 @@ def to_numbers(values: pa.Array, separator: str, infinite: bool) -> np.ndarray:
     return numbers
 
 
-def formatted_numbers(values: np.ndarray) -> np.ndarray:
-    """Which ids a spreadsheet has written as 1.09E+02 or 101,929. Beside 2261, the second is a list of two."""
+def formatted_numbers(values: np.ndarray, lists: bool = False) -> np.ndarray:
+    """Which ids a spreadsheet has written as 1.09E+02 or 101,929.
+
+    Where cells may be ``lists`` and one has an id such as 2261, the second is a list of two.
+    """
     text = pd.Series(values, dtype=str)
-    found = text.str.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+")
-    if not text.str.contains("[0-9]{4}").any():
-        found |= text.str.fullmatch("[1-9][0-9]{0,2}(?:[,. \u00a0\u202f][0-9]{3})+")
-    return found.to_numpy(dtype=bool)
+    marks = "." if lists and text.str.contains("[0-9]{4}").any() else ".,"
+    grouped = f"[1-9][0-9]{{0,2}}(?:[{marks} \u00a0\u202f'’][0-9]{{3}})+"
+    return text.str.fullmatch(rf"(?:[0-9][.,][0-9]+[eE]\+[0-9]+|{grouped})").to_numpy(dtype=bool)

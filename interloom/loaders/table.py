@@ -174,7 +174,7 @@ class Table:
         if long.any() and long[codes].any():
             row = long[codes].argmax()
             raise self.error(row, f"{shown(values[codes[row]])} has over {MAX_KEY_LENGTH:,} characters, the limit.")
-        formatted = formatted_numbers(values)
+        formatted = formatted_numbers(values, lists=True)
         if formatted.any() and formatted[codes].any():
             row = formatted[codes].argmax()
             problem = f"{shown(values[codes[row]])} in {self.label(column)} is a formatted number, not an id."

@@ -140,6 +140,10 @@ def test_kgml_families_have_their_members(write):
         (GWAS, {"max_pvalue": 1e-99}, "rows with p of 1e-99 or more: 4"),
         (gaf(("A1", "", 1, "IDA")), {"evidence": "good"}, "no evidence code"),
         ("<graphml/>", {}, "load network"),
+        ("disease\tgene\ngout\t9,429\ngout\t672\n", {}, "line 2: .* formatted number"),
+        ("\tgout\t9 429\t56 606\n\tlupus\t3663\t6 775\n", {}, '"9 429" is a formatted number'),
+        ('one\t"open\tBAX\tTP53\ntwo\tna\tBAX\n', {"input_format": "gmt"}, "line 1: a quote is opened"),
+        ("!gpad-version: 2.0\nUniProtKB:P1\t\tRO:0002327\tGO:0000001\n", {}, "GPAD"),
     ],
 )
 def test_errors_name_the_cause(write, text, options, message):
@@ -151,3 +155,51 @@ def test_errors_name_the_cause(write, text, options, message):
 def test_an_ontology_without_alternative_ids(write):
     ontology = write(OBO.replace("alt_id: GO:0000009\n", ""), "go.obo")
     assert genes(write(gaf(("A1", "", 1, "IDA"))), ontology=ontology) == {"GO:0000001": ["A1"]}
+
+
+def test_obo_comments_modifiers_and_default_namespace(write):
+    text = "default-namespace: all\n" + OBO.replace(
+        "name: top", 'name: top\\! {source="x"} ! note\nnamespace: all ! note'
+    )
+    text += 'is_a: GO:0000002 {gci_relation="part_of", gci_filler="NCBITaxon:7227"}\n'
+    found = read_gene_sets(write(gaf(("A1", "", 2, "IDA"), ("B1", "", 4, "IDA"))), ontology=write(text, "go.obo"))
+    assert list(found.sets["name"]) == ["top!", "middle", "regulation"]
+    assert list(found.genes_of["GO:0000001"]) == ["A1"]
+
+
+def test_gwas_haplotypes(write):
+    cells = ["No mapped genes; ABO; A1 - B1", "No mapped genes x No mapped genes"]
+    found = read_gene_sets(write(GWAS + "".join(f"clots\t9\t1\t{cell}\t\t\t1E-9\n" for cell in cells)))
+    assert list(found.genes_of["clots"]) == ["ABO"]
+    assert found.dropped["rows with no mapped gene"] == found.dropped["intergenic variants in rows of several"] == 1
+
+
+def test_gmt_under_another_name_with_a_row_of_totals(write):
+    lines = ["one\tR-HSA-1\tgag\tvpr", *(f"set {n}\tR-HSA-{n}\tA{n}\tB{n}" for n in range(2, 6))]
+    assert genes(write("\n".join(lines)))["R-HSA-1"] == ["gag", "vpr"]
+    assert list(genes(write("one\tna\t581\ntwo\tna\t672\nTotal\t\t1253\n", "sets.gmt"))) == ["one", "two"]
+
+
+def test_gmt_without_descriptions_is_pointed_out(write):
+    assert "looks like a gene" in read_gene_sets(write("one\tBAX\tTP53\ntwo\tTP53\tMDM2\n", "sets.gmt")).notes[0]
+
+
+def test_gpml_numbers_of_other_databases_are_not_entrez_ids(write):
+    nodes = "".join(
+        f'<DataNode TextLabel="Braf" Type="GeneProduct"><Xref Database="{database}" ID="{number}"/></DataNode>'
+        for database, number in (("Entrez Gene", 673), ("HGNC Accession number", 1097), ("RGD", 619908))
+    )
+    assert genes(write(f"<Pathway>{nodes}</Pathway>")) == {"input": ["673", "Braf", "HGNC:1097"]}
+
+
+def test_biopax_has_unlisted_enzymes_families_and_directions(write):
+    text = """<RDF xmlns="biopax-level3"><Pathway ID="p"><pathwayComponent resource="#r"/></Pathway>
+    <BiochemicalReaction ID="r"><left resource="#made"/><conversionDirection>RIGHT-TO-LEFT</conversionDirection>
+    </BiochemicalReaction><Catalysis ID="c"><controlled resource="#r"/><controller resource="#e"/></Catalysis>
+    <Protein ID="e"><entityReference resource="#family"/></Protein>
+    <ProteinReference ID="family"><memberEntityReference resource="#m"/></ProteinReference>
+    <ProteinReference ID="m"><xref><UnificationXref ID="x"><db>UniProt</db><id>P04637</id></UnificationXref></xref>
+    </ProteinReference></RDF>"""
+    found = read_gene_sets(write(text))
+    assert list(found.members["gene"]) == ["P04637"]
+    assert ["r", "made"] in found.topology.edges[["source", "target"]].to_numpy().tolist()

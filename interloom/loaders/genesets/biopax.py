@@ -14,6 +14,7 @@ from interloom.model.genesets import GeneSets
 
 _INWARD = ("left", "controller", "cofactor", "participant", "template", "component", "memberPhysicalEntity")
 _OUTWARD = ("right", "controlled", "product")
+_PARTS = ("pathwayComponent", "pathwayOrder", "stepProcess", "stepConversion")
 _GENE_DATABASES = ("entrez gene|ncbi ?gene", "uniprot.*|swiss-?prot.*", "hgnc symbol", "ensembl.*")
 
 
@@ -50,13 +51,17 @@ def parse(file: File) -> list[Drawing]:
     pathways = [key for key, thing in things.items() if thing.kind == "Pathway"]
     ids = {key: _stable_id(things, key, file) for key in pathways}
     drawings = []
+    controls = defaultdict(list)
+    for key, thing in things.items():
+        for process in thing.values.get("controlled", ()):
+            controls[process].append(key)
     for key in pathways:
         drawing = Drawing(ids[key], things[key].name or ids[key], file.name)
         drawing.children = [ids[part] for part in things[key].values["pathwayComponent"] if part in ids]
         drawing.taxon = only_taxon(
             [found for source in things[key].values["organism"] for found in _xrefs(things, source, ".*taxonomy")]
         )
-        drawings.append(_draw(drawing, things, _processes(things, key)))
+        drawings.append(_draw(drawing, things, _processes(things, key, controls)))
     if pathways:
         return drawings
     parts = [key for key, thing in things.items() if thing.first(*_INWARD, *_OUTWARD)]
@@ -93,15 +98,16 @@ def _stable_id(things: _Things, key: str, file: File) -> str:
     return next(stable, key if "://" in key else f"{file.stem}#{key}")
 
 
-def _processes(things: _Things, pathway: str) -> list[str]:
-    """The reactions and controls of a pathway and of those within it."""
+def _processes(things: _Things, pathway: str, controls: dict[str, list[str]]) -> list[str]:
+    """The reactions of a pathway and of those within it, with their ``controls``, which it need not list."""
     found, waiting = {pathway: None}, [pathway]
     while waiting:
-        thing = things[waiting.pop()]
-        for name in ("pathwayComponent", "pathwayOrder", "stepProcess", "stepConversion"):
-            new = [part for part in thing.values[name] if part not in found]
-            found |= dict.fromkeys(new)
-            waiting += new
+        thing = things[key := waiting.pop()]
+        parts = [part for name in _PARTS for part in thing.values[name]]
+        parts += [] if thing.kind == "Pathway" else controls.get(key, [])
+        new = dict.fromkeys(part for part in parts if part not in found)
+        found |= new
+        waiting += new
     return [key for key in found if not things[key].kind.endswith(("Pathway", "Step"))]
 
 
@@ -111,12 +117,18 @@ def _draw(drawing: Drawing, things: _Things, waiting: list[str]) -> Drawing:
             continue
         thing = things[key]
         drawing.nodes[key] = Node(thing.name, thing.kind or "Unknown", _gene(things, key))
+        # A family may list its members in its reference.
+        for member in things[thing.first("entityReference") or key].values["memberEntityReference"]:
+            drawing.edges.append((member, key, "member"))
+            waiting.append(member)
+        turned = ("left", "right") if thing.first("conversionDirection").upper().startswith("RIGHT") else ()
         for name in (*_INWARD, *_OUTWARD):
+            inward = (name in _INWARD) != (name in turned)
             for other in thing.values[name]:
                 relation = {"memberPhysicalEntity": "member", "controlled": thing.first("controlType")}.get(
                     name
                 ) or name
-                drawing.edges.append((other, key, relation) if name in _INWARD else (key, other, relation))
+                drawing.edges.append((other, key, relation) if inward else (key, other, relation))
                 waiting.append(other)
     return drawing
 

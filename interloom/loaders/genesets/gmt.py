@@ -8,9 +8,10 @@ import pandas as pd
 
 from interloom.loaders.files import File, shown
 from interloom.loaders.genesets.build import gene_sets
-from interloom.loaders.layout import first_lines, is_heading, is_number, ragged_rows, split, trimmed
+from interloom.loaders.layout import first_lines, is_heading, is_number, is_total, ragged_rows, split, trimmed
 from interloom.loaders.species import only_taxon
 from interloom.loaders.table import read_table
+from interloom.model.errors import counted
 from interloom.model.genesets import GeneSets
 from interloom.model.identifiers import clean_id
 
@@ -24,6 +25,11 @@ def recognises(file: File) -> bool:
         return False
     if ".gmt" in file.name.casefold():
         return True
+    first = read_table(file, header=False).head
+    if len(first) > 1 and len(first[0]) > 3 and len({row[0] for row in first}) == len(first):
+        # Genes in lower case, as Reactome has for viruses, make the first line look like a header.
+        if all(re.match("https?://", row[1]) or _ID.fullmatch(row[1]) for row in first):
+            return True
     table = read_table(file)
     rows = table.head
     if table.has_header or table.width < 3:
@@ -38,11 +44,18 @@ def read(file: File) -> GeneSets:
     rows: list[dict[str, Any]] = []
     notes = list(file.notes)
     for number, cells in ragged_rows(file, _separator(file)):
-        if not rows and (len(cells) == 1 or (len(cells) == 3 and is_heading(cells[0]) and cells[2].lower() == "genes")):
+        title = len(cells) == 1 or (len(cells) == 3 and is_heading(cells[0]) and cells[2].lower() == "genes")
+        if (title and not rows) or is_total(cells):
             notes.append(f"Passed over line {number}: {shown(' '.join(cells))}.")
         elif cells:
             genes = [_ENRICHR_WEIGHT.sub("", cell) if "," in cell else cell for cell in cells[2:] if cell]
             rows.append(_about(cells[0], cells[1] if len(cells) > 1 else "") | {"gene": genes})
+    members = {gene for row in rows for gene in row["gene"]}.difference(row["name"] for row in rows)
+    if 4 * (odd := sum(row.get("description") in members for row in rows)) > len(rows):
+        notes.append(
+            f"GMT's second field is a description, but in {counted(odd, 'line')} it looks like a gene. "
+            "If it is one, insert an empty column before it."
+        )
     # An id that several names share describes them and identifies none.
     uses = Counter(identifier for identifier, _ in {(row["set"], row["name"]) for row in rows})
     for row in rows:

@@ -38,7 +38,7 @@ def parse(file: File) -> list[Drawing]:
     pathway = number[0] if number else file.stem
     taxon = taxon_of(_get(root, "organism", "Organism"))
     drawing = Drawing(pathway, _get(root, "title", "Name") or pathway, file.name, taxon=taxon)
-    lines = list(root.iter("Interaction"))
+    lines = [*root.iter("Interaction"), *root.iter("Line")]  # as they were named before 2013
     touched = {_get(point, "elementRef", "GraphRef") for line in lines for point in line.iter("Point")} - {""}
     # A line that ends on a state, such as a phosphate, ends on its protein.
     owner = {_id(state): state.get("GraphRef", "") for state in root.iter("State")}
@@ -76,6 +76,10 @@ def _node(element: Element) -> Node:
         return Node(name, "complex" if _get(element, "type", "Style") == "Complex" else element.tag.lower())
     kind = _get(element, "type", "Type") or "Unknown"
     for xref in element.findall("Xref"):
-        if (gene := _get(xref, "identifier", "ID")) and _GENE_DATABASES.match(_get(xref, "dataSource", "Database")):
+        gene, database = _get(xref, "identifier", "ID").strip(), _get(xref, "dataSource", "Database").casefold()
+        if gene.isdigit() and database.startswith("hgnc"):
+            gene = f"HGNC:{gene}"
+        # A bare number passes for an Entrez id, so another database's gives way to the label.
+        if gene and _GENE_DATABASES.match(database) and (not gene.isdigit() or database.startswith(("entrez", "ncbi"))):
             return Node(name, kind, gene)
     return Node(name, kind, name if is_gene_kind(kind) and " " not in name else None)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from interloom.loaders.files import File, shown
-from interloom.loaders.genesets.build import gene_sets
+from interloom.loaders.genesets.build import gene_sets, with_counts
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
 from interloom.model.errors import InputError
@@ -17,6 +17,7 @@ _KNOWN = ("DISEASE/TRAIT", "MAPPED_GENE", "P-VALUE")
 _MHC = (25_000_000, 34_000_000)
 """The extended MHC on chromosome 6, with a margin that covers GRCh37 and GRCh38."""
 _RULES = {"nearest": "its nearer gene", "both": "the genes on both sides", "none": "no gene"}
+_UNMAPPED = "No mapped genes"
 _VARIANTS = re.compile(r";\s*| x ")
 
 
@@ -41,18 +42,24 @@ def read(
         places = zip(table.text("CHR_ID"), table.text("CHR_POS"), strict=True)
         tally.drop(np.array([_in_mhc(*place) for place in places]), "rows in the MHC")
     mapped = table.text("MAPPED_GENE")
-    tally.drop(table.matches("MAPPED_GENE", "|NR|NA|-"), "rows with no mapped gene")
+    tally.drop(table.matches("MAPPED_GENE", f"|NR|NA|-|({_UNMAPPED}(; *| x )?)+"), "rows with no mapped gene")
     before, after = (_distances(table, side) for side in ("UPSTREAM", "DOWNSTREAM"))
     between = table.matches("INTERGENIC", r"1([.,]0+)?") if table.has("INTERGENIC") else np.zeros(len(table), bool)
     genes = [_genes(*row, intergenic) for row in zip(mapped, before, after, strict=True)]
     lost = np.array([not found for found in genes], dtype=bool) | (between & (intergenic == "none"))
     tally.drop(lost, "intergenic rows" if intergenic == "none" else "intergenic rows with no distances")
     tally.require(file, "associations")
+    # A row of several variants has no distances, and may keep some of them.
+    unplaced = tally.keep & (np.isnan(before + after) if intergenic == "nearest" else intergenic == "none")
+    partial = {
+        "intergenic variants in rows of several": sum(len(re.findall(" [-–] ", row)) for row in mapped[unplaced])
+    }
     # The Catalog's own logarithm holds p-values too small for a float.
     score = table.numbers("PVALUE_MLOG") if table.has("PVALUE_MLOG") else -np.log10(np.maximum(pvalues, 1e-308))
     rows = pd.DataFrame({"set": _traits(table, set_column), "gene": genes, "score": score})[tally.keep]
+    dropped = with_counts(tally.dropped, partial)
     note = f"Kept p < {max_pvalue:g}; an intergenic variant counts for {_RULES[intergenic]}; the score is -log10 p."
-    return gene_sets(file, rows.explode("set"), tally.dropped, notes=[*table.notes, note], taxon=9606)
+    return gene_sets(file, rows.explode("set"), dropped, notes=[*table.notes, note], taxon=9606)
 
 
 def _distances(table: Table, side: str) -> np.ndarray:
@@ -70,7 +77,7 @@ def _genes(mapped: str, before: float, after: float, intergenic: str) -> list[st
     """``A, B`` are genes that the variant lies in, and ``A - B`` those that it lies between."""
     genes: list[str] = []
     for variant in _VARIANTS.split(mapped):
-        sides = re.split(" [-–] ", variant)
+        sides = [] if variant.casefold() == _UNMAPPED.casefold() else re.split(" [-–] ", variant)
         if len(sides) > 1 and intergenic != "both":
             nearer = (before <= after, after <= before) if intergenic == "nearest" else ()
             sides = [side for side, near in zip(sides, nearer, strict=False) if near]
