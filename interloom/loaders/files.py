@@ -9,6 +9,7 @@ import lzma
 import os
 import re
 import shutil
+import unicodedata
 import zipfile
 import zlib
 from collections import deque
@@ -189,14 +190,14 @@ def _check_cells(sheet: bytes, name: str) -> None:
 
 
 def _utf8(data: bytes, name: str) -> bytes:
-    if not data.isascii() or b"\0" in data:
-        import chardet
+    if data.isascii() and b"\0" not in data:
+        return data  # which spares a large file two copies
+    import chardet
 
-        encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-        data = data.decode(encoding, "replace").encode() if encoding else b"\0"
-    if b"\0" in data:
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
         raise InputError(f"{name} is not text or a workbook. Export it as tab-separated text.")
-    return data
+    return unicodedata.normalize("NFC", text).encode()
 
 
 def _workbook(data: bytes, name: str) -> File:

@@ -37,6 +37,8 @@ class Layout:
     preamble: list[str]
     """Comments and titles above the rows."""
     titles: list[str]
+    shifted: bool = False
+    """Whether a header that ends in an empty cell was moved right, to leave room for row names."""
 
 
 def key(name: object) -> str:
@@ -142,12 +144,14 @@ def find_layout(file: File, header: bool | None, known: Iterable[str], separator
     if found is not None:
         start, columns = found, trimmed(rows[found])
     head = rows[start + (found is not None) :]
+    shifted = False
     if columns and _has_row_names(columns, head, separator):
         # A last name of "" was written on purpose; a spreadsheet's padding has no quotes.
         last = found is not None and lines[found][1].rstrip().endswith(separator + '""')
+        shifted = found is not None and not last and len(rows[found]) > len(columns)
         columns = [*columns, ""] if last else ["", *columns]
     first_line = lines[start][0] + (found is not None)
-    return Layout(separator, columns, first_line, head, above, [line for _, line in lines[:start]])
+    return Layout(separator, columns, first_line, head, above, [line for _, line in lines[:start]], shifted)
 
 
 def is_total(row: list[str]) -> bool:
@@ -203,9 +207,16 @@ def _find_header(rows: list[list[str]], start: int, known: set[str]) -> int | No
         cells = [cell for cell in rows[at] if cell]
         named = sum(key(cell) in known or is_heading(cell) for cell in cells)
         wordy = all(_is_caption(row, known) for row in rows[start:at])
+        # Labels such as "Details" and "Values" above the very names that are expected.
+        wordy |= at == start + 1 and len(cells) > 1 and _is_label_row(rows[start], cells, known)
         if wordy and named >= min(2, len(cells)) and _is_header(rows[at], rows[at + 1 :], known):
             return at
     return start if _is_header(rows[start], rows[start + 1 :], known) else None
+
+
+def _is_label_row(row: list[str], below: list[str], known: set[str]) -> bool:
+    plain = all(key(cell) not in known and re.fullmatch("[A-Z]?[a-z ]*", cell) for cell in row)
+    return plain and all(key(cell) in known and not _SYMBOL.fullmatch(cell) for cell in below)
 
 
 def _is_caption(row: list[str], known: set[str]) -> bool:

@@ -88,6 +88,11 @@ class Table:
         if layout.titles:
             titles = sample((shown(title.strip("\t,; ")) for title in layout.titles), 2)
             self.notes.append(f"Passed over {counted(len(layout.titles), 'line')} above the table: {titles}.")
+        if layout.shifted:
+            self.notes.append(
+                "The header is one name short, so the first column was taken for row names. "
+                "If it is the last column that lacks a name, give it one."
+            )
         self._end = total_row(file, layout)
         if self._end is not None:
             self.notes.append("Passed over the last line, which holds totals.")

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import unicodedata
 import zipfile
 
 import pandas as pd
@@ -59,6 +60,8 @@ VARIANTS = {
     "no last line end": str.rstrip,
     "title": lambda text: "Table S1. Results of the screen\n\n" + text,
     "spanning labels": lambda text: "Details\t\tMeasured\n" + text,
+    "a label over each column": lambda text: "Details\tMore\tValues\n" + text,
+    "decomposed accents": lambda text: unicodedata.normalize("NFD", text),
     "comments": lambda text: "# made in 2024\n" + text + "# end\n",
     "quotes": lambda text: re.sub(r"[^\t\n]+", r'"\g<0>"', text).replace("\t", ","),
     "header in capitals": lambda text: re.sub(".*", lambda line: line[0].upper(), text, count=1),
@@ -84,3 +87,8 @@ def test_same_result(write, kind, variant):
     read, text = TABLES[kind]
     saved = VARIANTS[variant](text)
     assert read(saved if isinstance(saved, pd.DataFrame) else write(saved)) == frame(text).to_numpy().tolist()
+
+
+def test_a_padded_header_that_is_one_name_short_is_pointed_out(write):
+    found = read_results(write("logFC,PValue,\nAKT1,-1.5,0.25\nEGFR,0.75,0.5\n"))
+    assert list(found.rows["gene"]) == ["AKT1", "EGFR"] and "one name short" in found.notes[0]

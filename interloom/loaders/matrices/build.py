@@ -42,6 +42,7 @@ def build(
     tally.require(table.file, "genes")
     table, ids = table.where(tally.keep), ids[tally.keep]
     values = table.matrix(columns, advice="Every column of a sample must hold numbers.")
+    _refuse_thousands_points(table, columns, values)
     if scale != "unknown" and (bad := ~(values >= 0)).any():
         row, column = np.argwhere(bad)[0]
         raise table.error(row, f"{table.label(columns[column])} is empty or negative. Is the file complete?")
@@ -59,3 +60,19 @@ def build(
         order = np.lexsort((*values.T, -pd.DataFrame(values).mean(axis=1).to_numpy(), codes))
         return matrix.take_genes(order[np.flatnonzero(np.diff(codes[order], prepend=-1))])
     return matrix.take_genes(np.argsort(codes))
+
+
+def _refuse_thousands_points(table: Table, columns: Sequence[int], values: np.ndarray) -> None:
+    """Counts such as 679 and 1.138: whole up to 999, and otherwise with three digits after a point."""
+    if not values.size or table.file.frame is not None or not 100 <= np.fmax.reduce(values, axis=None) < 1000:
+        return
+    broken = values % 1 > 0
+    if not broken.any() or not (values[~broken] >= 100).any():
+        return
+    for at, rows in zip(columns, broken.T, strict=True):
+        if not table.matches(at, r"[1-9][0-9]{0,2}\.[0-9]{3}")[rows].all():
+            return
+    if any(table.matches(at, "[1-9][0-9]{2}").any() for at in columns):
+        row, column = np.argwhere(broken)[0]
+        cell = f"{shown(table.text(columns[column])[row])} in {table.label(columns[column])}"
+        raise table.error(row, f"{cell} seems to have a thousands mark. Save the numbers without it.")

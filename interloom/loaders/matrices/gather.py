@@ -27,6 +27,7 @@ _OUTPUTS = (
     "*genes.results",
     "*isoforms.results",
     "*ReadsPerGene.out.tab",
+    "*star_gene_counts.tsv",
     "*t_data.ctab",
 )
 

@@ -1,13 +1,13 @@
 """A GEO series matrix: lines that describe the samples, then the table."""
 
-import csv
 import re
 from dataclasses import replace
+from itertools import chain, count
 
 import pandas as pd
 
 from interloom.loaders.files import File
-from interloom.loaders.layout import trimmed
+from interloom.loaders.layout import split, trimmed
 from interloom.loaders.matrices.build import build
 from interloom.loaders.matrices.sheet import as_sheet
 from interloom.loaders.table import Table, read_table
@@ -46,7 +46,7 @@ def describe_samples(file: File) -> Table:
     separator = next((mark for mark in "\t;," if lines and mark in lines[0]), "\t")
     columns: dict[str, dict[int, str]] = {}
     plain = {"geo_accession": "sample", "title": "title", "source_name_ch1": "source", "description": "description"}
-    for label, *cells in map(trimmed, csv.reader(lines, delimiter=separator)):
+    for label, *cells in (trimmed(split(line, separator)) for line in lines):
         field = label[8:].lower()
         for at, cell in enumerate(cells):
             if field in plain:
@@ -54,7 +54,10 @@ def describe_samples(file: File) -> Table:
             elif field.startswith("characteristics") and cell:
                 name, _, value = cell.partition(":") if ":" in cell else ("characteristics", "", cell)
                 name = re.sub(r"\W+", "_", name.strip()).strip("_") + ("_ch2" if field.endswith("ch2") else "")
-                columns.setdefault(name + "_ch1" * (name in plain.values()), {})[at] = value.strip()
+                name += "_ch1" * (name in plain.values())
+                # A sample may repeat a key, and old series have no keys at all.
+                names = chain([name], (f"{name}_{number}" for number in count(2)))
+                columns.setdefault(next(one for one in names if at not in columns.get(one, ())), {})[at] = value.strip()
     if "sample" not in columns:
         raise file.error(None, "it has no line !Sample_geo_accession. Give the series matrix as GEO serves it.")
     frame = pd.DataFrame({"sample": columns["sample"]} | columns)

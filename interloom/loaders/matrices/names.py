@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _SUFFIX = re.compile(
     r"[._-]?(ReadsPerGene\.out\.tab|Aligned(\.sortedByCoord)?\.out\.bam|quant(\.genes)?\.sf|abundance\.tsv|t_data\.ctab"
-    r"|(genes|isoforms)\.results|gene[._]abund(ance)?\.(txt|tab|tsv))$"
+    r"|rna_seq\.augmented_star_gene_counts\.tsv|(genes|isoforms)\.results|gene[._]abund(ance)?\.(txt|tab|tsv))$"
     r"|([._](markdup|sorted|htseq|counts?))*\.(bam|sam|cram|txt|tsv|csv|tab|counts?|out|cel|xlsx)$",
     re.IGNORECASE,
 )

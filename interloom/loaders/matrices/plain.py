@@ -21,7 +21,7 @@ def read_plain(file: File) -> Matrix:
     used = [at for at in range(table.width) if table.columns[at] or any(row[at] for row in table.head)] or [0]
     genes = _id_column(table, used)
     rest = [at for at in used if at > genes or (at < genes and table.columns[at])]
-    columns = [at for at in rest if key(table.columns[at]) not in _ANNOTATION and _holds_numbers(table, at)]
+    columns = [at for at in rest if key(table.columns[at]) not in _ANNOTATION and holds_numbers(table, at)]
     if not columns:
         raise file.error(None, "it has no column of numbers. Give a row a gene and a column a sample.")
     if unnamed := [at for at in columns if not table.columns[at]]:
@@ -34,7 +34,7 @@ def read_plain(file: File) -> Matrix:
     return build(table, genes, columns, names, notes=notes)
 
 
-def _holds_numbers(table: Table, at: int) -> bool:
+def holds_numbers(table: Table, at: int) -> bool:
     """Mostly numbers, so that a stray word is reported and does not cost the sample."""
     cells = [row[at] for row in table.head if row[at] not in MISSING]
     return 2 * sum(any(c.isdigit() for c in cell[:2]) and not cell[0].isalpha() for cell in cells) >= len(cells)
@@ -43,9 +43,9 @@ def _holds_numbers(table: Table, at: int) -> bool:
 def _id_column(table: Table, used: list[int]) -> int:
     """The first column, unless it holds a sample or the row numbers of R or pandas and another is fit for ids."""
     named = [at for at in used if key(table.columns[at]) in map(key, (*_IDS, "entrez", "entrez_id", "Name"))]
-    if used[0] in named or not _holds_numbers(table, used[0]) or is_heading(table.columns[used[0]]):
+    if used[0] in named or not holds_numbers(table, used[0]) or is_heading(table.columns[used[0]]):
         return used[0]
-    worded = [at for at in used if not _holds_numbers(table, at)]
+    worded = [at for at in used if not holds_numbers(table, at)]
     return (named or worded or used)[0]
 
 

@@ -1,5 +1,6 @@
 """The tables of programs that estimate abundance: Salmon, kallisto, RSEM and StringTie."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _PROGRAMS = (
     _Columns("gene_id", "expected_count", "effective_length", "TPM", transcripts=False),
     _Columns("t_name", "cov", "length", "FPKM"),
 )
+_ENSEMBL_GENE = re.compile(r"ENS[A-Z]*G\d[^|]*")
 _STRINGTIE_GENES = ("Gene ID", "Coverage", "FPKM", "TPM")
 
 
@@ -61,7 +63,7 @@ def read_quant(file: File, read_length: float | None = None) -> Matrix:
             raise file.error(None, "StringTie gives coverage. Give --read-length, in bases, to turn it into counts.")
         counts = counts * lengths / read_length
     matrix = replace(matrix, samples=np.array([""], dtype=object), values=counts, lengths=lengths)
-    if not columns.transcripts or all(gene.startswith("ENSG") and "|" not in gene for gene in matrix.genes):
+    if not columns.transcripts or ".genes.sf" in file.name or all(map(_ENSEMBL_GENE.fullmatch, matrix.genes)):
         return matrix
     gene_of = dict(zip(table.ids(ids), table.ids("gene_id"), strict=True)) if table.has("gene_id") else None
     fields = {name: getattr(matrix, name) for name in matrix.__dataclass_fields__}

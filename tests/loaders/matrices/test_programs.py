@@ -79,3 +79,42 @@ def test_star_takes_the_strand_that_has_the_reads(tmp_path):
 def test_equals_tximport():
     matrix = read_matrix(oracle.FOLDER, tx2gene=oracle.FOLDER / "tx2gene.csv")
     np.testing.assert_allclose(np.hstack([matrix.values, matrix.lengths]), oracle.table("tximport"), rtol=1e-10)
+
+
+def test_star_counts_from_the_genomic_data_commons_are_one_sample(write):
+    text = (
+        "# gene-model: GENCODE v36\ngene_id\tgene_name\tunstranded\tstranded_first\tstranded_second\ttpm_unstranded\n"
+        "N_unmapped\t\t9\t9\t9\t\nENSG01.1\tA1\t100\t48\t52\t1.5\n"
+    )
+    path = write(text, "case.rna_seq.augmented_star_gene_counts.tsv")
+    assert read_matrix(path.parent).frame().to_dict("list") == {"case": [100]}
+
+
+def test_featurecounts_extra_attributes_are_no_samples(write):
+    text = (
+        '# Program:featureCounts; Command:"featureCounts" "--extraAttributes" "gene_name,gene_version" "a.bam"\n'
+        "Geneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\tgene_version\ta.bam\nG\t1\t1\t9\t+\t9\t7SK\t5\t12\n"
+    )
+    matrix = read_matrix(write(text))
+    assert matrix.frame().to_dict("list") == {"a": [12]} and "gene_version" in matrix.notes[0]
+
+
+@pytest.mark.parametrize(("name", "gene"), [("quant.sf", "ENSMUSG00000000001"), ("quant.genes.sf", "Gnai3")])
+def test_salmon_by_gene_needs_no_map(write, name, gene):
+    assert list(read_matrix(write(f"{SALMON}{gene}\t9\t9\t1\t5\n", name)).genes) == [gene]
+
+
+def test_geo_keeps_every_characteristic_of_a_sample(write):
+    text = (
+        '!Sample_geo_accession\t"GSM1"\t"GSM2"\n!Sample_characteristics_ch1\t"tumour"\t"normal"\n'
+        '!Sample_characteristics_ch1\t"male"\t"female"\n"ID_REF"\t"GSM1"\t"GSM2"\n"p"\t1\t2\n!series_matrix_table_end\n'
+    )
+    sheet = read_matrix(write(text)).sheet
+    assert [sheet.labels(name)[0] for name in ("characteristics", "characteristics_2")] == ["tumour", "male"]
+
+
+def test_thousands_points_in_counts_are_not_decimals(write):
+    with pytest.raises(InputError, match=r'line 3: "1\.138" .* thousands mark'):
+        read_matrix(write("gene;a;b\nA1;679;0\nB1;12;1.138\n"))
+    for cells in ("679.000;0.000\nB1;12.000", "679;0.5\nB1;12", "7;0\nB1;12"):
+        assert read_matrix(write(f"gene;a;b\nA1;{cells};1.138\n")).values[1, 1] == 1.138
