@@ -33,6 +33,8 @@ def build(
 
     Rows that share an id are summed if they are counts or abundances; otherwise the one of highest mean is kept.
     """
+    if not samples:
+        raise table.file.error(None, "there are no samples in it. Give a row a gene and a column a sample.")
     if twice := [name for name, count in Counter(samples).items() if count > 1]:
         raise table.file.error(None, f"several columns are named {sample(map(shown, twice))}. Rename them.")
     ids = table.ids(genes)

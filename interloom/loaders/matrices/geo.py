@@ -6,7 +6,7 @@ from itertools import chain, count
 
 import pandas as pd
 
-from interloom.loaders.files import File
+from interloom.loaders.files import File, shown
 from interloom.loaders.layout import split, trimmed
 from interloom.loaders.matrices.build import build
 from interloom.loaders.matrices.sheet import as_sheet
@@ -34,7 +34,11 @@ def read_geo(file: File) -> Matrix:
 
 
 def _rows(annotation: Table, matrix: Matrix) -> pd.Index:
-    rows = pd.Index(annotation.text("sample")).get_indexer(matrix.samples)
+    described = pd.Index(annotation.text("sample"))
+    if described.has_duplicates:
+        twice = shown(described[described.duplicated()][0])
+        raise annotation.file.error(None, f"!Sample_geo_accession lists {twice} twice. Download the series again.")
+    rows = described.get_indexer(matrix.samples)
     if (rows < 0).any():
         raise annotation.file.error(None, f"no line describes the sample {matrix.samples[rows.argmin()]}.")
     return rows

@@ -118,3 +118,13 @@ def test_thousands_points_in_counts_are_not_decimals(write):
         read_matrix(write("gene;a;b\nA1;679;0\nB1;12;1.138\n"))
     for cells in ("679.000;0.000\nB1;12.000", "679;0.5\nB1;12", "7;0\nB1;12"):
         assert read_matrix(write(f"gene;a;b\nA1;{cells};1.138\n")).values[1, 1] == 1.138
+
+
+def test_a_geo_table_without_samples_is_refused(write):
+    with pytest.raises(InputError, match="no samples"):
+        read_matrix(write('!Sample_geo_accession\t"GSM1"\n"ID_REF"\n"p"\n!series_matrix_table_end\n'))
+
+
+def test_a_geo_sample_described_twice_is_refused(write):
+    with pytest.raises(InputError, match='"GSM1" twice'):
+        read_matrix(write("!Sample_geo_accession\tGSM1\tGSM1\nID_REF\tGSM1\np\t1\n!series_matrix_table_end\n"))
