@@ -26,10 +26,10 @@ def recognises(file: File) -> bool:
     if ".gmt" in file.name.casefold():
         return True
     first = read_table(file, header=False).head
-    if len(first) > 1 and len(first[0]) > 3 and len({row[0] for row in first}) == len(first):
-        # Genes in lower case, as Reactome has for viruses, make the first line look like a header.
-        if all(re.match("https?://", row[1]) or _ID.fullmatch(row[1]) for row in first):
-            return True
+    wide = len(first) > 1 and len(first[0]) > 3 and len({row[0] for row in first}) == len(first)
+    # Genes in lower case, as Reactome has for viruses, make the first line look like a header.
+    if wide and all(re.match("https?://", row[1]) or _ID.fullmatch(row[1]) for row in first):
+        return True
     table = read_table(file)
     rows = table.head
     if table.has_header or table.width < 3:

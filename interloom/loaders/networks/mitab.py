@@ -44,7 +44,12 @@ def recognises(file: File) -> bool:
     table = read_table(file, known=names_of(_COLUMNS))
     if all(table.find(*_COLUMNS[f"the id of {side}"].names) is not None for side in "AB"):
         return any(":" in cell for row in table.head[:10] for cell in row)
-    return table.width >= 11 and any(cell[:6].casefold() == "taxid:" for row in table.head for cell in row)
+    return table.width >= 11 and any(map(_is_row, table.head))
+
+
+def _is_row(row: list[str]) -> bool:
+    taxa = {at for at, cell in enumerate(row) if cell[:6].casefold() == "taxid:"}
+    return bool(taxa & {9, 10}) or (len(taxa) > 1 and any("MI:" in cell for cell in row))
 
 
 def read(
