@@ -1,5 +1,7 @@
 """The command line, generated from the commands' declarations."""
 
+import atexit
+import gc
 import os
 from typing import Any
 
@@ -145,4 +147,8 @@ click.version_option(__version__, prog_name="interloom")(cli)
 
 
 def main() -> None:
+    # Importing pandas and numba makes a million lasting objects. Sweeping them again and again, and once more on the
+    # way out, would take a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     cli(prog_name="interloom")

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -56,7 +57,7 @@ class _Bars(_Lines):
 def run_and_show(
     database: Database, command: Command[Any], values: Mapping[str, Any], kind: str | None, output: str | None
 ) -> None:
-    from interloom.api.runner import run_command
+    from interloom.server import wake
 
     if output is not None:
         by_extension = table_format(output)
@@ -65,6 +66,10 @@ def run_and_show(
         raise InputError("A workbook needs a file. Add -o FILE.xlsx.")
     watcher = _Bars() if sys.stderr.isatty() else _Lines()
     with watched_by(watcher):
+        if isinstance(database.target, Path) and not command.name.startswith(("db ", "demo")):
+            wake(database.target)  # Java starts while Python imports
+        from interloom.api.runner import run_command
+
         result = run_command(database, command, values)
 
     from interloom.exporters.tables import table_bytes

@@ -5,43 +5,37 @@ It is trained once per user on a scratch database, by a detached process of the 
 
 import hashlib
 import os
+import random
 import re
 import shutil
 import signal
+import subprocess
 import sys
 import time
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from interloom.server.jars import fingerprint, server_jars
-from interloom.server.launch import Neo4j, detach
+from interloom.server.launch import Address, Neo4j, detach
 from interloom.server.locks import try_lock
 from interloom.server.settings import cache_folder, neo4j_settings
 
 _RETRY_SECONDS = 3600
 
-# The cache holds the classes that training loads, so these touch what commands ask of Cypher.
+# The cache holds the classes that training loads and a profile of its loops, so training runs real commands.
 _WORKLOAD = [
-    "CREATE CONSTRAINT gene IF NOT EXISTS FOR (g:Gene) REQUIRE g.id IS UNIQUE",
-    "CREATE INDEX edge IF NOT EXISTS FOR ()-[r:INTERACTS]-() ON (r.network)",
-    "CALL db.awaitIndexes()",
-    "CALL dbms.components() YIELD name, versions RETURN name, versions[0]",
-    "SHOW CONSTRAINTS YIELD name RETURN collect(name)",
-    "MERGE (s:Store {id: 1}) ON CREATE SET s.count = 0 SET s.count = s.count + 1, s += $map RETURN properties(s)",
-    "UNWIND $ids AS id MERGE (g:Gene {id: id}) SET g.ids = [id], g.seen = datetime()",
-    "UNWIND $ids AS id MATCH (g:Gene {id: id}) USING INDEX SEEK g:Gene(id) WITH collect(g) AS genes "
-    "UNWIND range(1, size(genes) - 1) AS i WITH genes[i - 1] AS a, genes[i] AS b "
-    "CREATE (a)-[:INTERACTS {network: 'n', weight: 0.5}]->(b)",
-    "MATCH (a:Gene)-[r:INTERACTS {network: 'n'}]->(b) RETURN a.id, collect(b.id), collect(coalesce(r.weight, 1.0))",
-    "MATCH (g:Gene) WHERE toLower(g.id) IN $ids AND NOT EXISTS { (g)-[:TARGETS]-() } OPTIONAL MATCH (g)-[r]-() "
-    "RETURN g, g {.id} AS m, count(DISTINCT r) AS n, COUNT { (g)--() } AS k ORDER BY n DESC LIMIT 10",
-    "MATCH (g:Gene) CALL (g) { MATCH p = (g)-[*1..2]-() RETURN max(length(p)) AS n } "
-    "RETURN CASE WHEN n > 1 THEN [k IN keys(g) WHERE k <> 'id' | k] END AS x UNION RETURN null AS x",
-    "EXPLAIN MATCH (n) RETURN labels(n), count(*)",
-    "MATCH (g:Gene) WITH g LIMIT 5 REMOVE g.seen DETACH DELETE g",
+    ["demo"],
+    ["load", "network", "edges.tsv", "--name", "bulk"],
+    ["centrality", "degree", "--network", "bulk"],
+    ["communities", "louvain", "--network", "bulk"],
+    ["diffuse", "--edges", "--network", "simulated_network"],
+    ["query", "--named", "hubs", "-p", "network=bulk"],
+    ["drop", "bulk", "--force"],
+    ["ls"],
 ]
 
 
@@ -97,8 +91,6 @@ def train_in_background(jars: Sequence[Path]) -> None:
 
 def train(jars: Sequence[Path]) -> None:
     """Make the cache, unless it exists or another process is making it."""
-    from neo4j import GraphDatabase
-
     cache = cache_file(jars)
     cache.parent.mkdir(parents=True, exist_ok=True)
     if not (lock := try_lock(cache.with_suffix(".lock"))):
@@ -113,18 +105,21 @@ def train(jars: Sequence[Path]) -> None:
             _copy_if_signed(jar, cache.with_name(jar.name))
         # A relative name, because Java hands it to a second process without quoting it.
         neo4j = Neo4j(home, _class_path(jars, cache), neo4j_settings(), ["-XX:AOTCacheOutput=trained.aot"])
-        with (
-            neo4j.running() as address,
-            GraphDatabase.driver(
-                address.uri, auth=address[1:], notifications_min_severity="OFF", telemetry_disabled=True
-            ) as driver,
-        ):
-            for query in _WORKLOAD:
-                driver.execute_query(query, ids=[str(i) for i in range(200)], map={"bytes": b"\0"}, database_="neo4j")
+        with neo4j.running() as address:
+            _exercise(address, home)
         (home / "trained.aot").replace(cache)
     finally:
         shutil.rmtree(home, ignore_errors=True)
         lock.release()
+
+
+def _exercise(address: Address, folder: Path) -> None:
+    gene = partial(random.Random(0).randrange, 10_000)
+    (folder / "edges.tsv").write_text("".join(f"G{gene()}\tG{gene()}\n" for _ in range(150_000)))
+    login = {"NEO4J_USERNAME": address.username, "NEO4J_PASSWORD": address.password, "NEO4J_DATABASE": "neo4j"}
+    for words in _WORKLOAD:
+        command = [sys.executable, "-P", "-m", "interloom", "--db", address.uri, *words]
+        subprocess.run(command, cwd=folder, env=os.environ | login, capture_output=True, check=True)
 
 
 if __name__ == "__main__":

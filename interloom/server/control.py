@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,6 +91,17 @@ def exists(folder: Path) -> bool:
     """Whether there is a database in the folder. Creates nothing."""
     with _explained(database := Folder(folder)):
         return database.marker.is_file()
+
+
+def wake(folder: Path) -> None:
+    """Begin to start the server of an existing database, and return at once. The next lease reports any failure."""
+
+    def bring_up() -> None:
+        with suppress(DatabaseError), closing(Lease(folder)) as lease:
+            lease.ensure()
+
+    if exists(folder) and not Folder(folder).state_file.exists():
+        threading.Thread(target=copy_context().run, args=(bring_up,), daemon=True).start()
 
 
 def start(folder: Path) -> Status:
