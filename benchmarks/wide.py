@@ -44,7 +44,7 @@ def _network_jobs(folder: Path) -> list[Job]:
         ("centrality", {"methods": ["degree", "pagerank"], **net, "name": "{}_central"}),
         ("diffuse", {**seeds, "name": "{}_heat"}),
         ("communities", {"method": "louvain", **net, "name": "{}_louvain"}),
-        ("modularity", {"partition": "cli_louvain", "name": "{}_q"}),
+        ("modularity", {"partition": "cli_louvain"}),
         ("cut", {"source": "cli_louvain", "communities": 30, "name": "{}_cut"}),
         ("compare", {"runs": ["cli_louvain", "cli_cut"], "name": "{}_compared"}),
         ("module", {**seeds, "evidence": False, "name": "{}_quick"}),
@@ -63,7 +63,7 @@ def _network_jobs(folder: Path) -> list[Job]:
     ]
 
 
-_OTHER_JOBS: list[Job] = [
+_EXPRESSION_JOBS: list[Job] = [
     (
         "de",
         {
@@ -95,6 +95,8 @@ _OTHER_JOBS: list[Job] = [
             "name": "{}_inferred",
         },
     ),
+]
+_GENE_JOBS: list[Job] = [
     ("load genes", {"files": [DATA / "identifiers/hgnc_complete_set.txt.gz"], "name": "{}_hgnc"}),
     ("resolve", {"ids": ["p53", "P04637-2"]}),
     ("unmapped", {}),
@@ -218,18 +220,23 @@ def _queries(bench: Bench, label: str) -> None:
     bench.figure(f"Named queries on {label}, from Python: {', '.join(times)}.")
 
 
-def _sweep(outer: Bench, label: str, file: Path | None, interfaces: tuple[str, ...]) -> None:
+def _sweep(outer: Bench, label: str, given: Path | list[Job], interfaces: tuple[str, ...]) -> None:
+    """The network jobs on this file, or else these jobs."""
+    file = given if isinstance(given, Path) else None
     print("\n| Command | Input | CLI | Python | HTTP | CLI's peak memory |\n|---|---|---|---|---|---|")
     with Bench() as bench, serving(bench.db) as service:
         bench.figures = outer.figures
         if file:
             _time(bench, service, label, ("load network", {"files": [file], "name": "{}_net"}), interfaces)
             _companions(bench)
-        for job in _network_jobs(bench.scratch) if file else _OTHER_JOBS:
+        for job in _network_jobs(bench.scratch) if file else given:
             _time(bench, service, label, job, interfaces)
         if file:
             _queries(bench, label)
             _time(bench, service, label, ("db backup", {"output": bench.scratch / "backup.zip"}), ("cli",))
+            bench.db.db_stop()
+            with Bench() as empty:
+                _time(empty, service, label, ("db restore", {"file": bench.scratch / "backup.zip"}), ("cli",))
 
 
 def long_small(bench: Bench) -> None:
@@ -237,7 +244,8 @@ def long_small(bench: Bench) -> None:
 
 
 def long_expression(bench: Bench) -> None:
-    _sweep(bench, "its public data", None, _ALL)
+    _sweep(bench, "its public data", _EXPRESSION_JOBS, _ALL)
+    _sweep(bench, "HGNC", _GENE_JOBS, _ALL)
 
 
 def long_menche(bench: Bench) -> None:
