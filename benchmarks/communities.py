@@ -176,7 +176,7 @@ def long_exact_divisive(bench: Bench) -> None:
 
 
 def _approximate(bench: Bench, name: str, betweenness: str) -> None:
-    run = f"{name}_{betweenness}"
+    run = f"{name}_{betweenness}".replace("-", "_")
     whole = _command(bench, name, "divisive", "--approximate", "--betweenness", betweenness, "--name", run)
     bench.row(f"`communities divisive --approximate`, {betweenness}, {name}", whole, target="under 5 minutes")
     stats = bench.db.cut(run, save=False).stats

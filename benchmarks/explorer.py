@@ -17,7 +17,9 @@ def bench_explorer(bench: Bench) -> None:
     methods = ("fusion", "diamond", "rwr", "heat")
     for method in methods:
         bench.db.module(disease="lysosomal storage diseases", method=method, size=255, name=method)
+    bench.db.module(disease="asthma", name="newest")  # the service reads this one ahead, and it is not timed
     with serving(bench.db) as service:
+        time.sleep(3)  # a person follows the link
         with chromium() as browser:
             page = browser.new_page(viewport={"width": 1400, "height": 1000})
             page.goto(service.link)

@@ -36,12 +36,14 @@ def serve(
     import os
     import secrets
     import socket
+    import threading
     from contextlib import suppress
     from urllib.parse import quote
 
     import pandas as pd
     import uvicorn
 
+    from interloom.api.views.modules import rehearse
     from interloom.explorer.app import create_app
 
     token = os.environ.get("INTERLOOM_TOKEN") or secrets.token_urlsafe(24)
@@ -61,6 +63,7 @@ def serve(
     name = "127.0.0.1" if host in ("0.0.0.0", "::") else host
     app = create_app(study.database, token, [name, *allow_host])
     study.store.settled()
+    threading.Thread(target=rehearse, args=(study.store,), daemon=True).start()
     address = f"{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
     say(f"Open http://{address}/?token={quote(token, safe='')}\nPress Ctrl-C to stop.")
     config = uvicorn.Config(

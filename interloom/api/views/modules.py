@@ -1,13 +1,15 @@
 """A module as a page shows it: its evidence, its genes with all that is known of them, and their picture."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from interloom.api.finding import find_set
 from interloom.api.stored import stored_result
-from interloom.api.views.runs import methods, one_module
+from interloom.api.views.runs import figure, methods, one_module
 from interloom.exporters.tables import plain, records
+from interloom.model.errors import InterloomError
 from interloom.model.result import Result
 from interloom.plots.layout import MAX_DRAWN, points
 from interloom.schema import GENE_KEYS
@@ -43,6 +45,16 @@ def module_view(store: Store, run: str, module: str) -> View:
         return view | {"run": run, "command": record.command, "methods": methods(store, record), **words}
 
     return store.read(read, [run], ("module view", run, module))
+
+
+def rehearse(store: Store) -> None:
+    """Search, and view the newest module, so that Neo4j has planned these statements before a page needs them."""
+    with suppress(InterloomError):
+        browsing.search(store, "a")
+        runs = [each.name for each in all_runs(store, []).values() if each.command == "module"]
+        if runs and (nodes := browsing.nodes_of(store, "Module", runs[-1])):
+            module_view(store, runs[-1], nodes[0]["id"])
+            figure(store, runs[-1], nodes[0]["id"], "png")
 
 
 def unsaved_view(store: Store, result: Result) -> View:
