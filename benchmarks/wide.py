@@ -54,7 +54,7 @@ def _network_jobs(folder: Path) -> list[Job]:
         ("separation", {**net, **sets, "name": "{}_separation"}),
         ("proximity", {**net, **sets, "drugs": "cli_drugs", "name": "{}_proximity"}),
         ("coexpress", {"matrix": folder / "matrix.tsv", **net, "name": "{}_coexpressed"}),
-        ("derive", {"networks": ["cli_net"], "max_degree": 30, "name": "{}_derived"}),
+        ("derive", {"networks": ["cli_net"], "max_degree": 300, "name": "{}_derived"}),
         ("export", {"name": "cli_module", "output": folder / "module.cx2"}),
         ("report", {"name": "cli_module", "output": folder / "module.html"}),
         ("ls", {}),

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import neo4j
+import numpy as np
 from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
 
@@ -193,16 +194,31 @@ def _steps(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Iterator[Step]
         if not known.issuperset([line["start"], *line["ends"]]):
             raise ValueError("a relationship leads to a node that it lacks")
         pairs = zip(line["ends"], line["properties"], strict=True)
-        return [_row(properties, type=line["type"], start=line["start"], end=end) for end, properties in pairs]
+        return [(line["start"], end, line["type"], _row(properties)) for end, properties in pairs]
 
     for rows in batches("nodes.jsonl", node):
         yield Step(f"UNWIND $rows AS row CREATE (x:$(row.labels)) SET x._restoring = row.id {_SET}", {"rows": rows})
-    find = "MATCH ({0}:Restoring {{_restoring: row.{0}}}) USING INDEX SEEK {0}:Restoring(_restoring)"
     for rows in batches("relationships.jsonl", relationships):
         links += len(rows)
-        create = "CREATE (start)-[x:$(row.type)]->(end)"
-        yield Step(f"UNWIND $rows AS row {find.format('start')} {find.format('end')} {create} {_SET}", {"rows": rows})
+        yield from _link_steps(rows)
     if (len(known), links) != (manifest["nodes"], manifest["relationships"]):
         raise ValueError("it holds less than its manifest says")
     unmark = f"MATCH (n:Restoring) WITH n LIMIT {BATCH} REMOVE n:Restoring, n._restoring RETURN count(*) > 0"
     yield Step(unmark, {}, repeat=True)
+
+
+def _link_steps(rows: list[tuple[int, int, str, dict[str, Any]]]) -> Iterator[Step]:
+    """A step looks each of its nodes up once. Rows with times or points, which are few, take a slower statement."""
+    for typed in False, True:
+        if part := [row for row in rows if ("typed" in row[3]) == typed]:
+            starts, ends, kinds, values = zip(*part, strict=True)
+            nodes, at = np.unique([starts, ends], return_inverse=True)
+            cypher = (
+                "CALL () { UNWIND range(0, size($nodes) - 1) AS i OPTIONAL MATCH (n:Restoring {_restoring: $nodes[i]}) "
+                "USING INDEX SEEK n:Restoring(_restoring) WITH n ORDER BY i RETURN collect([n]) AS nodes } "
+                "UNWIND range(0, size($rows) - 1) AS i "
+                "WITH nodes[$at[0][i]][0] AS a, nodes[$at[1][i]][0] AS b, $types[i] AS kind, $rows[i] AS row "
+                f"WHERE a IS NOT NULL AND b IS NOT NULL CREATE (a)-[x:$(kind)]->(b) {_SET if typed else 'SET x += row'}"
+            )
+            properties = values if typed else [each["plain"] for each in values]
+            yield Step(cypher, {"nodes": nodes, "at": at.reshape(2, -1), "types": kinds, "rows": properties})

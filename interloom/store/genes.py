@@ -27,8 +27,9 @@ class GeneIndex:
         """The gene that each id names. An id that nothing maps names the gene of that id."""
         asked = list(ids)
         new = set(asked) - self.gene_of.keys()
-        found = read_catalogue(self.store).resolve(new) if new else {}
-        return np.array([self.gene_of.get(each) or found[each].gene or each for each in asked], dtype=object)
+        found = catalogue.resolve(new) if new and (catalogue := read_catalogue(self.store)).mappings else {}
+        mapped = {each: resolution.gene for each, resolution in found.items()}
+        return np.array([self.gene_of.get(each) or mapped.get(each) or each for each in asked], dtype=object)
 
     def look_up(self, ids: Collection[str]) -> np.ndarray:
         """``resolve`` for genes that a user names, such as seeds: those of another species are refused."""

@@ -19,9 +19,9 @@ impulse <- function(input) {
 # For each column: xi, omega, alpha, nu, the log-likelihood, and the distribution function at its first five values.
 skewt <- function(input) {
   t(apply(input, 2, function(y) {
-    fit <- sn::selm(y ~ 1, family = "ST")
-    dp <- fit@param$dp
-    c(dp, fit@logL, sn::pst(y[1:5], dp = dp, method = 2, rel.tol = 1e-10))
+    fit <- sn::st.mple(y = y)  # what selm maximises with, less the standard errors, whose integrals can diverge
+    dp <- unname(fit$dp)
+    c(dp, fit$logL, sn::pst(y[1:5], dp = dp, method = 2, rel.tol = 1e-10))
   }))
 }
 

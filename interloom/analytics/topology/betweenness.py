@@ -4,6 +4,7 @@ import numpy as np
 
 from interloom.analytics.compiled import kernel
 from interloom.analytics.parallel import map_chunks
+from interloom.analytics.topology.detours import without_detours
 from interloom.analytics.topology.lanes import WIDTH, aligned_zeros, below, load, store, total, where, zero
 from interloom.analytics.topology.lengths import edge_lengths
 from interloom.analytics.topology.sweeps import chunk_size, side_by_side, unsigned
@@ -38,6 +39,9 @@ def brandes(
 
     Brandes, J Math Sociol 2001; Geisberger et al., ALENEX 2008.
     """
+    count = int(adjacency.edge.max(initial=-1)) + 1 if edges else 0
+    if lengths is not None and sources is None:
+        adjacency = without_detours(adjacency, lengths)
     indptr, indices = unsigned(adjacency)
     size, order = len(indptr) - 1, side_by_side(adjacency, sources)
     steps = None if lengths is None else lengths[adjacency.edge]
@@ -57,7 +61,7 @@ def brandes(
     for found in map_chunks(work, len(order), chunk_size(adjacency, WIDTH), label):
         sums += found
     sums *= size / (2 * max(len(order), 1))
-    return sums[:size], np.bincount(adjacency.edge[:entries], sums[size:]).astype(np.float64, copy=False)
+    return sums[:size], np.bincount(adjacency.edge[:entries], sums[size:], count).astype(np.float64, copy=False)
 
 
 @kernel

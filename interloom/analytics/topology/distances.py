@@ -7,6 +7,7 @@ import numpy as np
 
 from interloom.analytics.compiled import kernel
 from interloom.analytics.parallel import map_chunks
+from interloom.analytics.topology.detours import without_detours
 from interloom.analytics.topology.lanes import WIDTH, aligned_zeros, below, bit_count, load, lowest_bit, total, where
 from interloom.analytics.topology.lengths import edge_lengths
 from interloom.analytics.topology.sweeps import chunk_size, side_by_side, unsigned
@@ -55,6 +56,8 @@ def nearest_hops(network: Network, sets: Sequence[np.ndarray]) -> np.ndarray:
 def reach(network: Network, sources: np.ndarray | None = None, label: str | None = "Distances") -> Reach:
     """Sum up the distances from distinct ``sources`` (by default all genes), by length where there are weights."""
     adjacency, lengths = network.adjacency, edge_lengths(network)
+    if lengths is not None and sources is None:
+        adjacency = without_detours(adjacency, lengths)
     indptr, indices = unsigned(adjacency)
     order = side_by_side(adjacency, sources)
     steps = None if lengths is None else lengths[adjacency.edge]
