@@ -1,5 +1,6 @@
 """One way to reach Neo4j, whether it is the private server of a folder or the user's own."""
 
+import logging
 import os
 import re
 import threading
@@ -21,6 +22,9 @@ OLDEST = (5, 26)
 _PAUSES = (0.0, 0.2, 1.0, 3.0)
 _CLUSTER_PAUSES = (*_PAUSES, 5.0, 10.0, 10.0)
 """Long enough for a cluster to elect a leader, as with the driver's own retries."""
+
+# Without a handler, the driver prints its own line for each lost connection, even one that a retry mends.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Connection:

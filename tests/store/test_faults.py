@@ -19,7 +19,7 @@ def test_an_interrupted_write_ends_in_the_after_state(writes, kind, how, code):
     after, transactions, _ = writes.undisturbed(kind)
     assert writes.reset(kind) != after
     outcome, messages = interrupt(writes.db, writes.commands[kind], how, transactions // 3)
-    assert outcome == code, messages
+    assert outcome == code and "defunct" not in messages, messages
     assert how != "ctrl-c" or "next command will finish" in messages
     assert snapshot(writes.db) == after
 
