@@ -37,6 +37,8 @@ DEFAULTS = {
     "db.tx_log.rotation.retention_policy": "keep_none",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
+    # A full disk can tear the log's last entry, which no client saw committed. Neo4j would then never start again.
+    "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "server.directories.import": "import",
 }
 

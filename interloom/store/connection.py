@@ -162,5 +162,7 @@ def _interrupted(error: BaseException | None) -> bool:
 
 def reason(error: Exception) -> str:
     """The line of a driver's error that says what went wrong."""
+    if isinstance(error, Neo4jError) and str(error.code).endswith("TransactionLogError"):
+        return "The transaction log cannot be written. The disk may be full."
     text = error.message if isinstance(error, Neo4jError) else str(error)
     return (text or type(error).__name__).strip().splitlines()[0]

@@ -223,6 +223,15 @@ def test_a_failed_start_names_its_cause(copy):
     assert not server.status(copy).running
 
 
+def test_a_log_torn_by_a_full_disk_loses_nothing_that_was_committed(copy, ask):
+    with closing(server.Lease(copy)) as lease:
+        ask(lease.ensure(), "CREATE (:Committed)")
+        kill(java(copy))
+        with max((copy / "data/transactions/neo4j").glob("neostore.transaction.db.*")).open("ab") as log:
+            log.write(b"\xff" * 200)
+        assert ask(lease.ensure(), "MATCH (n:Committed) RETURN count(n)") == [1]
+
+
 def test_a_damaged_store_is_an_error_and_is_kept(copy):
     store = copy / "data" / "databases" / "neo4j" / "neostore"
     store.write_bytes(b"damaged")
