@@ -253,11 +253,11 @@ def long_menche(bench: Bench) -> None:
 
 
 def long_biogrid(bench: Bench) -> None:
-    _sweep(bench, "BioGRID", DATA / SOURCES["biogrid"][1], ("cli",))
+    _sweep(bench, "BioGRID", DATA / SOURCES["biogrid"][1], _ALL)
 
 
 def long_string(bench: Bench) -> None:
-    _sweep(bench, "6 million edges", string_file(bench.scratch), ("cli",))
+    _sweep(bench, "6 million edges", string_file(bench.scratch), _ALL)
 
 
 def long_first_use(bench: Bench) -> None:

@@ -35,3 +35,8 @@ def kernel(function: Any = None, /, *, reorder: bool = False, inline: bool = Fal
         with suppress(RuntimeError):  # Raised when no folder is writable.
             compiled.enable_caching()
     return compiled
+
+
+@kernel
+def warm_up() -> None:
+    """A process's first kernel takes half a second to load, whichever it is. Call this while waiting for data."""
