@@ -179,12 +179,16 @@ class Table:
         if long.any() and long[codes].any():
             row = long[codes].argmax()
             raise self.error(row, f"{shown(values[codes[row]])} has over {MAX_KEY_LENGTH:,} characters, the limit.")
+        self.refuse_formatted(column, codes, values, "Save the column as text, or choose another.")
+        return codes, clean_ids(values)
+
+    def refuse_formatted(self, column: int | str, codes: np.ndarray, values: np.ndarray, advice: str) -> None:
+        """An id such as ``9,429`` in a column's ``codes, values`` is an error that ends in ``advice``."""
         formatted = formatted_numbers(values, lists=True)
         if formatted.any() and formatted[codes].any():
             row = formatted[codes].argmax()
             problem = f"{shown(values[codes[row]])} in {self.label(column)} is a formatted number, not an id."
-            raise self.error(row, f"{problem} Save the column as text, or choose another.")
-        return codes, clean_ids(values)
+            raise self.error(row, f"{problem} {advice}")
 
     def ids(self, column: int | str) -> np.ndarray:
         """An object array of ids, None where one is missing."""

@@ -206,11 +206,15 @@ def _constant(column: pd.Series) -> bool:
 
 
 def _lookup(end: End, name: str) -> str:
-    """Nodes in the order of their ids. Each is wrapped in a list, so that one deleted meanwhile keeps its place."""
-    keys, index = ("", "id") if end == GENE else (f"run: ${name}_run, ", "run, id")
+    return node_lookup(name, end.label, "id", in_run=end != GENE)
+
+
+def node_lookup(name: str, label: str, key: str, in_run: bool = False) -> str:
+    """Nodes in the order of the keys in ``$name``, each wrapped in a list, so that a deleted one keeps its place."""
+    run, index = (f"run: ${name}_run, ", f"run, {key}") if in_run else ("", key)
     return (
-        f"CALL () {{ UNWIND range(0, size(${name}) - 1) AS i OPTIONAL MATCH (n:{end.label} {{{keys}id: ${name}[i]}}) "
-        f"USING INDEX SEEK n:{end.label}({index}) WITH n ORDER BY i RETURN collect([n]) AS {name} }}"
+        f"CALL () {{ UNWIND range(0, size(${name}) - 1) AS i OPTIONAL MATCH (n:{label} {{{run}{key}: ${name}[i]}}) "
+        f"USING INDEX SEEK n:{label}({index}) WITH n ORDER BY i RETURN collect([n]) AS {name} }}"
     )
 
 

@@ -20,6 +20,7 @@ from interloom.model.errors import ConflictError, DatabaseError, InputError, cou
 from interloom.model.limits import MAX_BACKUP_BYTES
 from interloom.model.progress import progress
 from interloom.model.version import __version__
+from interloom.store.adding import node_lookup
 from interloom.store.journal import BATCH, Change, Step
 from interloom.store.state import State
 from interloom.store.store import Store
@@ -214,9 +215,7 @@ def _link_steps(rows: list[tuple[int, int, str, dict[str, Any]]]) -> Iterator[St
             starts, ends, kinds, values = zip(*part, strict=True)
             nodes, at = np.unique([starts, ends], return_inverse=True)
             cypher = (
-                "CALL () { UNWIND range(0, size($nodes) - 1) AS i OPTIONAL MATCH (n:Restoring {_restoring: $nodes[i]}) "
-                "USING INDEX SEEK n:Restoring(_restoring) WITH n ORDER BY i RETURN collect([n]) AS nodes } "
-                "UNWIND range(0, size($rows) - 1) AS i "
+                f"{node_lookup('nodes', 'Restoring', '_restoring')} UNWIND range(0, size($rows) - 1) AS i "
                 "WITH nodes[$at[0][i]][0] AS a, nodes[$at[1][i]][0] AS b, $types[i] AS kind, $rows[i] AS row "
                 f"WHERE a IS NOT NULL AND b IS NOT NULL CREATE (a)-[x:$(kind)]->(b) {_SET if typed else 'SET x += row'}"
             )

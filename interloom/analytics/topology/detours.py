@@ -22,9 +22,10 @@ def without_detours(adjacency: Adjacency, lengths: np.ndarray) -> Adjacency:
     the bound for its ends lies on no shortest path. With scores like STRING's, that is over half.
     """
     indptr, indices, edge = adjacency
-    size, steps = len(indptr) - 1, lengths[edge]
+    size = len(indptr) - 1
     if len(indices) < DENSE * size:
         return adjacency
+    steps = lengths[edge]
     sparse = _only(adjacency, lengths <= np.quantile(lengths, SHORT_SHARE, method="lower"))
     arrays, useful = (*unsigned(sparse), lengths[sparse.edge]), np.zeros(len(lengths), bool)
 

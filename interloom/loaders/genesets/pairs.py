@@ -5,11 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from interloom.loaders.files import File, shown
+from interloom.loaders.files import File
 from interloom.loaders.genelist import GENE_COLUMNS
 from interloom.loaders.genesets.build import gene_sets
 from interloom.loaders.layout import is_number, key
-from interloom.loaders.numbers import formatted_numbers
 from interloom.loaders.species import keep_species, taxa_of
 from interloom.loaders.table import Table, read_table
 from interloom.loaders.tally import Tally
@@ -60,11 +59,7 @@ def find_set_column(table: Table, kind: str = "set") -> tuple[int, int | None] |
 def gene_lists(table: Table, column: int | str) -> np.ndarray:
     """The genes in each cell, which may be joined by bars, semicolons, commas or slashes."""
     codes, cells = table.codes(column)
-    if (formatted := formatted_numbers(cells, lists=True)[codes]).any():
-        problem = (
-            f"{shown(cells[codes[formatted.argmax()]])} in {table.label(column)} is a formatted number, not an id."
-        )
-        raise table.error(formatted.argmax(), f"{problem} Save the column as text, and join several ids with ;.")
+    table.refuse_formatted(column, codes, cells, "Save the column as text, and join several ids with ;.")
     lists = ([part for part in _JOINED.split(clean_id(cell) or "") if part] for cell in cells)
     return np.fromiter(lists, dtype=object)[codes]
 
