@@ -20,13 +20,13 @@ class CommunityMethod(Method):
 
 COMMUNITY_METHODS: dict[str, CommunityMethod] = {
     "leiden": CommunityMethod(
-        f"{__name__}.optimisers:leiden",
+        f"{__name__}.moving:leiden",
         "Modularity optimisation with connected communities, run until stable",
         "Traag, Waltman and van Eck 2019",
         ("resolution", "objective", "library", "rng_seed"),
     ),
     "louvain": CommunityMethod(
-        f"{__name__}.optimisers:louvain",
+        f"{__name__}.moving:louvain",
         "Modularity optimisation in levels",
         "Blondel et al. 2008",
         ("resolution", "rng_seed"),

@@ -16,19 +16,8 @@ from interloom.model.progress import progress
 _igraph_state = Lock()
 
 
-def louvain(network: Network, settings: Settings) -> Partition:
-    """Move genes between communities while modularity rises, merge each community into a node, and repeat.
-
-    Every level is kept. A community may be disconnected; Leiden's never are.
-    """
-    with _seeded(settings.rng_seed):
-        levels = _graph(network).community_multilevel(_weights(network), True, settings.resolution)
-    labels = [np.array(level.membership) for level in levels] or [np.arange(network.n_genes)]
-    return Partition(labels[-1], Dendrogram.from_levels(labels))
-
-
-def leiden(network: Network, settings: Settings) -> Partition:
-    """Louvain with a step that refines communities before merging them, repeated until nothing improves."""
+def library_leiden(network: Network, settings: Settings) -> Partition:
+    """Leiden as igraph or leidenalg has it, repeated until nothing improves."""
     graph, weights, cpm = _graph(network), _weights(network), settings.objective == "cpm"
     with progress("Refining communities") as advance:
         if settings.library == "leidenalg":

@@ -18,7 +18,7 @@ class Settings:
     resolution: float = 1.0
     cut: str = "level"
     objective: str = "modularity"
-    library: str = "igraph"
+    library: str = "interloom"
     inflation: float = 2.0
     expansion: int = 2
     betweenness: str = "shortest-path"
@@ -45,7 +45,7 @@ class Partition:
 
 
 def components(genes: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """For each gene, the first gene of its component. It is plain NumPy, so that Louvain never waits for numba."""
+    """For each gene, the first gene of its component."""
     root = np.arange(genes)
     while len(source):
         np.minimum.at(root, np.maximum(source, target), np.minimum(source, target))

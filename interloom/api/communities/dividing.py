@@ -33,7 +33,7 @@ def communities(
     cut: Cut | None = None,
     max_size: Count | None = None,
     objective: Literal["modularity", "cpm"] = "modularity",
-    library: Literal["igraph", "leidenalg"] = "igraph",
+    library: Literal["interloom", "igraph", "leidenalg"] = "interloom",
     betweenness: Literal["shortest-path", "random-walk", "current-flow"] = "shortest-path",
     approximate: bool = False,
     inflation: Annotated[float, Option(least=1.1, most=30)] = 2.0,

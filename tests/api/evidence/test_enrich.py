@@ -68,7 +68,8 @@ def test_communities_are_corrected_together(annotated, tmp_path):
     assert result.stats["tests"] == 24 * table["subject"].nunique()
     everything = np.pad(table["pvalue"], (0, result.stats["tests"] - len(table)), constant_values=1)
     np.testing.assert_allclose(table["padj"], stats.false_discovery_control(everything)[: len(table)])
-    assert "process 1" in set(table["name"][table["padj"] < 0.05])
+    found = set(table["name"][table["padj"] < 0.05])
+    assert len(found) > 1 and found <= {"process 1", "process 2", "process 3"}
     with pytest.raises(InputError, match="has no seeds"):
         annotated.enrich("parts", part="seeds")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import bdtrc
 
-from interloom.analytics.communities.optimisers import louvain
+from interloom.analytics.communities.moving import louvain
 from interloom.analytics.communities.partition import Settings
 from interloom.analytics.diffusion.walk import restart_walk
 from interloom.analytics.disease.annotation import membership, response
@@ -36,7 +36,10 @@ _WALKS = {
 
 
 def features(network: Network, seeds: Sequence[Seeds], options: Options) -> Iterator[Features]:
-    """A value for every gene, for each seed list in turn. Values at the seeds themselves are not to be used."""
+    """A value for every gene, for each seed list in turn; NaN where a sequence is lacking.
+
+    Values at the seeds themselves are not to be used.
+    """
     block = seed_block(network, seeds, np.float32)
     walks, sets = link_scores(network, block), membership(network, *options.collections)
     scores = {("topological", name): walks[key] for key, name in _WALKS.items()}
@@ -89,10 +92,8 @@ def _from_options(network: Network, options: Options) -> Features:
     sequences = options.sequences or {}
     described = {at: own for at, gene in enumerate(network.genes) if (own := describe(sequences.get(gene, "")))}
     for name in next(iter(described.values()), ()):
-        # A gene without a sequence gets the median.
-        known = np.array([own[name] for own in described.values()])
-        found["sequence", name] = np.full(network.n_genes, np.median(known))
-        found["sequence", name][list(described)] = known
+        found["sequence", name] = np.full(network.n_genes, np.nan)
+        found["sequence", name][list(described)] = [own[name] for own in described.values()]
     return found
 
 
