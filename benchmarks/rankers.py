@@ -1,8 +1,14 @@
 """Disease modules: whole commands, the rankers alone, and the recall tables."""
 
+import gzip
+
+import numpy as np
+from Bio.SeqIO.FastaIO import SimpleFastaParser
+
 from benchmarks.harness import Bench
 from interloom.analytics.disease.ranking import Options, rank
 from interloom.analytics.disease.recovery import recovery
+from interloom.loaders.networks import read_network
 from scripts.public_data import PublicData, positions, sizeable
 
 DISEASE = "lysosomal storage diseases"
@@ -34,6 +40,22 @@ def bench_recall(bench: Bench) -> None:
 
 def long_recall_elsewhere(bench: Bench) -> None:
     _recall(bench, [(network, "diamond") for network in ("string", "biosnap")] + [("biosnap", "biosnap")])
+
+
+def long_sequences(bench: Bench) -> None:
+    """The autism proteins. Shuffled sequences keep who has one, and lose what is in them."""
+    folder = bench.data / "autism"
+    network = read_network(folder / "ppi_edgelist.csv.gz").simplified()
+    with gzip.open(folder / "sequences.fasta.gz", "rt") as file:
+        own = {header.split()[0]: sequence for header, sequence in SimpleFastaParser(file)}
+    shuffled = dict(zip(own, np.random.default_rng(0).permutation(list(own.values())).tolist(), strict=True))
+    seeds = positions(network, (folder / "disease_genes.txt").read_text().split())
+    for model in "logistic", "forest":
+        found = []
+        for label, given in ("without sequences", None), ("with them", own), ("shuffled", shuffled):
+            [recall] = recovery(network, [seeds], "classifier", Options(sequences=given, model=model), 500, repeats=2)
+            found.append(f"{label} {recall:.3f}")
+        bench.figure(f"Recall@500 of {len(seeds)} autism proteins, {model}: {'; '.join(found)}.")
 
 
 def _recall(bench: Bench, cases: list[tuple[str, str]]) -> None:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from interloom.analytics.disease import CLASSIFIER_MODELS
 from interloom.analytics.disease.classifier.features import AMINO_ACIDS, describe
@@ -52,3 +53,20 @@ def test_sequences_are_described_from_their_standard_letters():
 def test_too_few_seeds_are_named(study):
     [found] = rank(study.network, [np.arange(2)], "classifier", 5)
     assert not len(found.genes) and "at least 3 seeds" in found.notes[0]
+
+
+@pytest.mark.parametrize("model", CLASSIFIER_MODELS)
+def test_having_a_sequence_is_no_evidence(study, scattered, model):
+    rng, genes = np.random.default_rng(0), study.network.genes
+    have = np.union1d(scattered, rng.choice(len(genes), 110, replace=False))
+    sequences = {gene: "".join(rng.choice(list(AMINO_ACIDS), rng.integers(50, 500))) for gene in genes[have]}
+    [found] = rank(study.network, [scattered[:50]], "classifier", None, Options(sequences=sequences, model=model))
+    assert roc_auc_score(np.isin(found.genes, have), found.score) < 0.62
+
+
+def test_sequences_of_the_seeds_alone_are_left_out(study, seed_sets):
+    sequences = dict.fromkeys(study.network.genes[seed_sets[0]], "MCCCK")
+    [plain] = rank(study.network, seed_sets[:1], "classifier", 30)
+    [given] = rank(study.network, seed_sets[:1], "classifier", 30, Options(sequences=sequences))
+    assert given.genes.tolist() == plain.genes.tolist()
+    assert "Sequences were not used" in given.notes[0]

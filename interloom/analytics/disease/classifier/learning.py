@@ -21,6 +21,8 @@ from interloom.model.network import Network
 LEAST_SEEDS = 3
 UNLABELLED = 300
 """Genes drawn as negatives in each inner fold, or as many as it has positives if that is more."""
+LEAST_LENDERS = 100
+"""Genes besides the seeds that must have a sequence, or half of them if that is fewer."""
 
 
 def classifier(network: Network, seeds: Sequence[Seeds], size: int, options: Options) -> list[Ranking]:
@@ -29,6 +31,9 @@ def classifier(network: Network, seeds: Sequence[Seeds], size: int, options: Opt
     Each fifth of the seeds is described by features computed from the other four, beside unlabelled genes described
     in the same way, so that no seed is recognised by its own signal. The score is the model's log-odds or margin with
     both classes weighted alike; it is not a probability of disease.
+
+    Sequences are often loaded for the genes of interest, so having one must tell the model nothing. In training, a gene
+    without one borrows that of a random gene that is no seed; in scoring, the sequence whose score is the median.
     """
     return [_ranking(network, own, size, options) for own in seeds]
 
@@ -40,10 +45,19 @@ def _ranking(network: Network, seeds: Seeds, size: int, options: Options) -> Ran
         return Ranking(others[:0], np.empty(0), notes=[note], complete=True)
     folds = split(network, seeds.genes, rng_seed=options.rng_seed, weight=seeds.weight)
     whole, *parts = features(network, [seeds, *(Seeds(fold.seeds, fold.weight) for fold in folds)], options)
+    lacking = np.isnan(whole.get(("sequence", "length"), np.zeros(network.n_genes)))
+    lenders, notes = others[~lacking[others]], []
+    if len(lenders) < min(LEAST_LENDERS, len(others) / 2):
+        notes.append(f"Sequences were not used: too few genes besides the seeds have one ({len(lenders)}).")
+        whole, *parts = ({key: own[key] for key in own if key[0] != "sequence"} for own in (whole, *parts))
+        lacking[:] = False
     rng, rows, labels, weights = generator(options.rng_seed, seeds.genes), [], [], []
     for fold, part in zip(folds, parts, strict=True):
         drawn = rng.choice(others, min(len(others), max(UNLABELLED, len(fold.held_out))), replace=False)
-        rows.append(_matrix(part, np.append(fold.held_out, drawn)))
+        genes = np.append(fold.held_out, drawn)
+        described = genes.copy()
+        described[lacking[genes]] = rng.choice(lenders, lacking[genes].sum())
+        rows.append(_matrix(part, genes, described))
         labels += [True] * len(fold.held_out) + [False] * len(drawn)
         weights += [*seeds.weight[np.searchsorted(seeds.genes, fold.held_out)], *np.ones(len(drawn))]
     x, y, weight = np.vstack(rows), np.array(labels), np.array(weights)
@@ -52,13 +66,23 @@ def _ranking(network: Network, seeds: Seeds, size: int, options: Options) -> Ran
     spread[spread < 1e-6] = np.inf
     x = (x - mean) / spread
     model = _model(options).fit(x, y, sample_weight=weight)
-    score = _log_odds(model, (_matrix(whole, np.arange(network.n_genes)) - mean) / spread)
-    [ranking] = highest(score[:, None], [seeds], size, -np.inf)
+
+    def score(genes: np.ndarray, described: np.ndarray) -> np.ndarray:
+        return _log_odds(model, (_matrix(whole, genes, described) - mean) / spread)
+
+    genes = described = np.arange(network.n_genes)
+    if lacking.any():
+        worth = sum(score(np.full(len(lenders), host), lenders) for host in rng.choice(others, 5))
+        described = np.where(lacking, lenders[np.argsort(worth, kind="stable")[len(lenders) // 2]], genes)
+    [ranking] = highest(score(genes, described)[:, None], [seeds], size, -np.inf)
+    ranking = replace(ranking, notes=[*ranking.notes, *notes])
     return replace(ranking, importances=_importances(model, x, y, whole, options)) if options.importances else ranking
 
 
-def _matrix(found: Features, genes: np.ndarray) -> np.ndarray:
-    return np.column_stack([values[genes] for values in found.values()]).astype(np.float64)
+def _matrix(found: Features, genes: np.ndarray, described: np.ndarray) -> np.ndarray:
+    """A row for each of ``genes``, with the sequence of its counterpart in ``described``."""
+    columns = [values[described if group == "sequence" else genes] for (group, _), values in found.items()]
+    return np.column_stack(columns).astype(np.float64)
 
 
 def _model(options: Options) -> Any:
