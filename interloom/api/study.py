@@ -7,7 +7,6 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -69,10 +68,9 @@ class Study:
         found = finding.find_network(self.store, name)
         self._spell("network", name, found)
         with ThreadPoolExecutor(1) as pool:
-            reading = pool.submit(copy_context().run, self._read, "Network", found)
             if compiled := sys.modules.get("interloom.analytics.compiled"):  # the command has imported kernels
-                compiled.warm_up()
-            network: Network = reading.result()
+                pool.submit(compiled.warm_up)
+            network: Network = self._read("Network", found)
         return network if keep_direction else network.undirected()
 
     def collections(self, label: str) -> list[str]:
