@@ -1,11 +1,8 @@
 """The steps that add a result's graph, and the record of what they write."""
 
-import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from interloom.model.errors import InputError
@@ -13,17 +10,13 @@ from interloom.model.limits import MAX_KEY_LENGTH
 from interloom.model.result import GENE, EdgeScores, End, Graph, NetworkGraph, Nodes, Relationships
 from interloom.model.run import Owned
 from interloom.schema import EDGE_TYPES, OWNED_LABELS
+from interloom.store.columns import Side, link_steps, plain_name, require, storable
 from interloom.store.genes import read_genes
 from interloom.store.journal import BATCH, Step
 from interloom.store.networks import as_stored
 from interloom.store.store import Store
 
 _NODE_BATCH = 20_000
-
-
-def plain_name(name: str) -> bool:
-    """Whether Cypher takes it unquoted. Only such names are ever written into a statement."""
-    return re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) is not None
 
 
 def ownership(run: str, graph: Graph, tables: list[str]) -> Owned:
@@ -66,18 +59,18 @@ def adding_steps(store: Store, run: str, graph: Graph) -> Iterator[Step]:
         for end, ids in ((links.start, starts), (links.end, ends)):
             if end != GENE and end.run is None:
                 known = {key for each in nodes if each.label == end.label for key in each.rows["id"]}
-                _require(known.issuperset(ids), f"{links.type} leads to a {end.label} that is not written")
-        _require(bool((source >= 0).all() and (target >= 0).all()), f"{links.type} lacks an end")
+                require(known.issuperset(ids), f"{links.type} leads to a {end.label} that is not written")
+        require(bool((source >= 0).all() and (target >= 0).all()), f"{links.type} lacks an end")
         columns = links.rows.drop(columns=["start", "end"])
         sides = (
-            (_placed(links.start, run), starts.to_numpy(), source),
-            (_placed(links.end, run), ends.to_numpy(), target),
+            Side(*_placed(links.start, run), starts.to_numpy(), source),
+            Side(*_placed(links.end, run), ends.to_numpy(), target),
         )
-        yield from _link_steps(links.type, *sides, {"run": run}, columns)
+        yield from link_steps(links.type, *sides, {"run": run}, columns)
     for added in graph.networks:
         network = added.network
-        sides = (GENE, network.genes, network.source), (GENE, network.genes, network.target)
-        yield from _link_steps(EDGE_TYPES[network.directed], *sides, {"network": network.name}, _edge_columns(added))
+        sides = Side(*GENE, network.genes, network.source), Side(*GENE, network.genes, network.target)
+        yield from link_steps(EDGE_TYPES[network.directed], *sides, {"network": network.name}, _edge_columns(added))
     if graph.gene_scores is not None:
         yield from _gene_score_steps(graph.gene_scores)
     for scores in graph.edge_scores:
@@ -111,11 +104,6 @@ def _placed(end: End, run: str) -> End:
     return end if end == GENE or end.run else End(end.label, run)
 
 
-def _require(condition: bool, problem: str) -> None:
-    if not condition:
-        raise ValueError(f"Cannot store this graph: {problem}.")
-
-
 def _check_keys(keys: pd.Series) -> None:
     if len(too_long := keys[keys.str.len() > MAX_KEY_LENGTH]):
         raise InputError(
@@ -123,22 +111,9 @@ def _check_keys(keys: pd.Series) -> None:
         )
 
 
-def _values(column: pd.Series) -> list[Any]:
-    """As Python values, with None for the missing: in Neo4j NaN would sort above every number."""
-    missing = column.isna()
-    values = (column.astype(object).where(~missing, None) if missing.any() else column).tolist()
-    if column.dtype == object:
-        for value in values:
-            items = value if isinstance(value, list | tuple | np.ndarray) else [] if value is None else [value]
-            kinds = set(map(type, items))
-            storable = len(kinds) < 2 and all(issubclass(kind, str | int | float | np.generic) for kind in kinds)
-            _require(storable, f"{column.name} holds {value!r}")
-    return values
-
-
 def _maps(frame: pd.DataFrame) -> list[dict[str, Any]]:
     keys = [str(key) for key in frame]
-    rows = zip(*(_values(frame[key]) for key in frame), strict=True)
+    rows = zip(*(storable(frame[key]) for key in frame), strict=True)
     return [{key: value for key, value in zip(keys, row, strict=True) if value is not None} for row in rows]
 
 
@@ -167,55 +142,11 @@ def _gene_steps(genes: pd.DataFrame, stored: dict[str, list[str]]) -> Iterator[S
 
 
 def _node_steps(run: str, nodes: Nodes) -> Iterator[Step]:
-    _require(nodes.label in OWNED_LABELS, f"{nodes.label} is not in the schema")
-    _require(nodes.rows["id"].is_unique and not nodes.rows["id"].hasnans, f"{nodes.label} ids are not unique")
+    require(nodes.label in OWNED_LABELS, f"{nodes.label} is not in the schema")
+    require(nodes.rows["id"].is_unique and not nodes.rows["id"].hasnans, f"{nodes.label} ids are not unique")
     _check_keys(nodes.rows["id"].astype(str))
     for batch in _batches(nodes.rows.assign(run=run), _NODE_BATCH):
         yield Step(f"UNWIND $rows AS row CREATE (n:{nodes.label}) SET n = row", {"rows": _maps(batch)})
-
-
-Side = tuple[End, np.ndarray, np.ndarray]
-"""Where one end of the relationships is found, the distinct ids, and each relationship's position among them."""
-
-
-def _link_steps(kind: str, start: Side, end: Side, fixed: dict[str, str], columns: pd.DataFrame) -> Iterator[Step]:
-    """Each step looks its nodes up once, into two lists, and creates relationships from positions in them."""
-    _require(all(map(plain_name, [kind, *columns])), f"{kind} has a name that needs quotes")
-    shared = {key: column.iloc[0] for key, column in columns.items() if len(column) and _constant(column)} | fixed
-    columns = columns.drop(columns=list(shared), errors="ignore")
-    properties = [f"{key}: $shared.{key}" for key in shared] + [f"{key}: $_{key}[i]" for key in columns]
-    cypher = (
-        f"{_lookup(start[0], 'starts')} {_lookup(end[0], 'ends')} UNWIND range(0, size($from) - 1) AS i "
-        "WITH i, starts[$from[i]][0] AS a, ends[$to[i]][0] AS b WHERE a IS NOT NULL AND b IS NOT NULL "
-        f"CREATE (a)-[:{kind} {{{', '.join(properties)}}}]->(b)"
-    )
-    # Square tiles of the adjacency matrix touch far fewer nodes in each transaction than whole rows do.
-    tiles = math.isqrt(len(columns) // BATCH) + 1
-    order = np.lexsort((end[2], start[2].astype(np.int64) * tiles // max(1, len(start[1]))))
-    for first in range(0, len(order), BATCH):
-        rows = np.sort(order[first : first + BATCH])
-        parameters: dict[str, Any] = {"shared": shared}
-        for name, positions, (where, ids, codes) in (("starts", "from", start), ("ends", "to", end)):
-            used, parameters[positions] = np.unique(codes[rows], return_inverse=True)
-            parameters |= {name: ids[used], f"{name}_run": where.run}
-        yield Step(cypher, parameters | {f"_{key}": _values(column.iloc[rows]) for key, column in columns.items()})
-
-
-def _constant(column: pd.Series) -> bool:
-    return column.dtype.kind in "if" and not column.hasnans and bool((column == column.iloc[0]).all())
-
-
-def _lookup(end: End, name: str) -> str:
-    return node_lookup(name, end.label, "id", in_run=end != GENE)
-
-
-def node_lookup(name: str, label: str, key: str, in_run: bool = False) -> str:
-    """Nodes in the order of the keys in ``$name``, each wrapped in a list, so that a deleted one keeps its place."""
-    run, index = (f"run: ${name}_run, ", f"run, {key}") if in_run else ("", key)
-    return (
-        f"CALL () {{ UNWIND range(0, size(${name}) - 1) AS i OPTIONAL MATCH (n:{label} {{{run}{key}: ${name}[i]}}) "
-        f"USING INDEX SEEK n:{label}({index}) WITH n ORDER BY i RETURN collect([n]) AS {name} }}"
-    )
 
 
 def _gene_score_steps(scores: pd.DataFrame) -> Iterator[Step]:
@@ -230,7 +161,7 @@ def _gene_score_steps(scores: pd.DataFrame) -> Iterator[Step]:
 def _edge_score_steps(edges: EdgeScores) -> Iterator[Step]:
     """Each gene brings a map from its partners to positions in the columns."""
     network, keys = edges.network, list(edges.scores)
-    _require(len(edges.scores) == network.n_edges and all(map(plain_name, keys)), "edge scores do not fit")
+    require(len(edges.scores) == network.n_edges and all(map(plain_name, keys)), "edge scores do not fit")
     cypher = (
         "UNWIND $genes AS gene MATCH (a:Gene {id: gene[0]}) USING INDEX SEEK a:Gene(id) "
         f"CALL (a, gene) {{ MATCH (a)-[r:INTERACTS|REGULATES]-{'>' * network.directed}(b) "
@@ -243,5 +174,5 @@ def _edge_score_steps(edges: EdgeScores) -> Iterator[Step]:
         pairs = zip(network.genes[network.source[rows]], network.genes[network.target[rows]], strict=True)
         for position, (gene, partner) in enumerate(pairs):
             partners.setdefault(gene, {})[partner] = position
-        columns = {f"_{key}": _values(edges.scores[key].iloc[rows]) for key in keys}
+        columns = {f"_{key}": storable(edges.scores[key].iloc[rows]) for key in keys}
         yield Step(cypher, {"network": network.name, "genes": list(partners.items()), **columns})

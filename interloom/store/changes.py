@@ -11,7 +11,8 @@ from interloom.model.errors import ConflictError, DatabaseError, InputError, Pro
 from interloom.model.result import Graph
 from interloom.model.run import Owned, Run
 from interloom.schema import EDGE_KEYS, GENE_KEYS
-from interloom.store.adding import adding_steps, plain_name
+from interloom.store.adding import adding_steps
+from interloom.store.columns import plain_name
 from interloom.store.describing import forgetting_steps
 from interloom.store.journal import Change, Step
 from interloom.store.mappings import is_mapping

@@ -15,6 +15,9 @@ CREATE (g)-[:`CITED ``BY` {on: date('2020-02-29'), odd: [0.0 / 0.0, 1.0, -1.0 / 
   times: [time('12:00+02:00')], noon: localtime('12:00'), took: duration('P1M2DT3.5S'), none: [],
   place: point({longitude: 16.4, latitude: 48.2}), big: 9007199254740993, whole: 2.0})
 CREATE (p)-[:SELF]->(p), ()
+FOREACH (i IN range(1, 500) | CREATE (p)-[:BARE]->(g), (g)-[:`NOT` {
+  `null`: i % 3 = 0, mixed: CASE i % 2 WHEN 0 THEN 9007199254740993 + i ELSE 1.0 * i END, text: ['', 'nan', 'ü'][i % 3]
+}]->(p))
 """
 
 

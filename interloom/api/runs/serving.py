@@ -115,7 +115,7 @@ def restore(study: "Study", file: Source) -> Result:
     Examples:
         interloom --db copy.db db restore study.zip
     """
-    from interloom.store.backups import restore_backup
+    from interloom.store.restoring import restore_backup
 
     if not isinstance(file, Path):
         raise InputError("Give the path of a backup.")
