@@ -60,22 +60,19 @@ def _attach(genes: int, edges: int, rng: np.random.Generator) -> np.ndarray:
 
 @kernel
 def _duplicate(genes: int, keep: float, most: int, rng: np.random.Generator) -> np.ndarray:
-    # A gene's edge ends are chained through `before`, and an end's partner is the end beside it.
-    ends, before = np.empty(2 * (most + genes), np.int64), np.empty(2 * (most + genes), np.int64)
-    last, count = np.full(genes, -1), 0
+    ends, count = np.empty((most + genes, 2), np.int32), 0
+    partners = [[np.int32(0)][:0] for _ in range(genes)]
     for gene in range(1, genes):
-        parent, first = int(rng.random() * gene), count
-        end = last[parent]
-        while end >= 0:
+        parent, own = int(rng.random() * gene), partners[gene]
+        for partner in partners[parent][::-1]:
             if rng.random() < keep:
-                ends[count], ends[count + 1] = gene, ends[end ^ 1]
-                count += 2
-            end = before[end]
-        if rng.random() < PARENT_LINK or count == first:
-            ends[count], ends[count + 1] = gene, parent
-            count += 2
-        for end in range(first, count):
-            before[end], last[ends[end]] = last[ends[end]], end
-        if count > 2 * most:
+                own.append(partner)
+        if rng.random() < PARENT_LINK or not own:
+            own.append(np.int32(parent))
+        for partner in own:
+            partners[partner].append(np.int32(gene))
+            ends[count, 0], ends[count, 1] = gene, partner
+            count += 1
+        if count > most:
             break
-    return ends[:count].reshape(-1, 2)
+    return ends[:count]
