@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +20,7 @@ from interloom.model.errors import InputError
 @contextmanager
 def opened(command: Command[Any], values: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The values with each source as a path that exists and can be read twice: a pipe is copied to a file."""
-    with TemporaryDirectory(prefix="interloom-") as scratch:
+    with ExitStack() as copies:
 
         def path_of(source: Any) -> Any:
             if not isinstance(source, str | os.PathLike):
@@ -30,8 +30,7 @@ def opened(command: Command[Any], values: Mapping[str, Any]) -> Iterator[dict[st
                 raise InputError(f"{path}: there is no such file.")
             if source != "-" and (path.is_file() or path.is_dir()):
                 return path
-            copy = Path(scratch, str(len(list(Path(scratch).iterdir()))), "input")
-            copy.parent.mkdir()
+            copy = Path(copies.enter_context(TemporaryDirectory(prefix="interloom-")), "input")
             with copy.open("wb") as target, sys.stdin.buffer if source == "-" else path.open("rb") as stream:
                 shutil.copyfileobj(stream, target)
             return copy
