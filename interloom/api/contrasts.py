@@ -29,7 +29,7 @@ def contrast_result(
     The table keeps all its rows and columns; the graph gets a gene's strongest row. ``properties``, such as
     ``numerator``, ``reference`` and ``method``, go on the node, and ``extra`` columns on the relationships.
     """
-    joined = join(study, table["gene"], taxon, species=species, orthologs=orthologs)
+    joined = join(study, table["gene"].tolist(), taxon, species=species, orthologs=orthologs)
     rows = table[[key for key in (*_STORED, *extra) if key in table]].assign(gene=joined.genes).dropna(subset="gene")
     kept = one_row_a_gene(rows)
     notes = joined.notes

@@ -25,7 +25,7 @@ class GeneIndex:
 
     def resolve(self, ids: Iterable[str]) -> np.ndarray:
         """The gene that each id names. An id that nothing maps names the gene of that id."""
-        asked = list(ids)
+        asked = _listed(ids)
         new = set(asked) - self.gene_of.keys()
         found = catalogue.resolve(new) if new and (catalogue := read_catalogue(self.store)).mappings else {}
         mapped = {each: resolution.gene for each, resolution in found.items()}
@@ -44,7 +44,7 @@ class GeneIndex:
         return genes
 
     def symbols(self, genes: Iterable[str]) -> pd.api.extensions.ExtensionArray:
-        asked = list(genes)
+        asked = _listed(genes)
         known = self.symbol_of
         if new := set(asked) - self.gene_of.keys():
             known = known | read_catalogue(self.store).describe(new)["symbol"].dropna().to_dict()
@@ -56,6 +56,11 @@ class GeneIndex:
         rows = pd.DataFrame({"id": self.resolve(loaded), "loaded": loaded}, dtype=str)
         described = read_catalogue(self.store).describe(rows["id"].tolist()).dropna(axis=1, how="all")
         return rows.join(described, on="id") if len(described) else rows
+
+
+def _listed(ids: Iterable[str]) -> list[str]:
+    """Iterating over a column of text is twenty times as slow as converting it."""
+    return ids.tolist() if isinstance(ids, pd.Series | pd.Index) else list(ids)
 
 
 def read_genes(store: Store) -> GeneIndex:

@@ -16,6 +16,7 @@ from interloom.model.errors import counted
 from interloom.model.matrix import Matrix
 from interloom.model.result import Result
 from interloom.store.genes import read_genes
+from interloom.store.mappings import read_catalogue
 
 
 def add_quality(result: Result, logs: np.ndarray, samples: np.ndarray, facts: pd.DataFrame) -> None:
@@ -48,8 +49,10 @@ def comparison_result(
         study, tested.dropna(subset="gene"), properties, species=species, orthologs=orthologs, extra=shrunk
     )
     index = read_genes(study.store)
-    symbols = pd.array(index.symbols(index.resolve(table["gene"].fillna(""))), dtype=str)
-    result.table = table if symbols.isna().all() else table.assign(symbol=symbols)
+    result.table = table
+    if index.symbol_of or read_catalogue(study.store).mappings:
+        symbols = index.symbols(index.resolve(table["gene"].fillna("")))
+        result.table = table if symbols.isna().all() else table.assign(symbol=symbols)
 
     changes = table["log2fc"][table["padj"] < alpha]
     up, down, adjusted = int((changes > 0).sum()), int((changes < 0).sum()), int(table["padj"].notna().sum())

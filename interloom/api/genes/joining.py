@@ -10,6 +10,7 @@ import pandas as pd
 from interloom.api.study import Study
 from interloom.model.catalogue import DATE, TIE, Catalogue
 from interloom.model.errors import InputError, counted, sample
+from interloom.model.identifiers import is_date
 from interloom.model.mapping import Level
 from interloom.model.species import Origin, chosen_taxon, origin_of, species_name
 from interloom.store.genes import GeneIndex, read_genes, read_members
@@ -143,7 +144,7 @@ def account(catalogue: Catalogue, ids: Collection[str], settled: Collection[str]
 
 def account_of_dates(ids: Collection[str]) -> Account:
     """All that can be said without a mapping."""
-    return [], _date_warnings(sorted(each for each, found in Catalogue().resolve(ids).items() if found.how == DATE)), {}
+    return [], _date_warnings(sorted(filter(is_date, set(ids)))), {}
 
 
 def _date_warnings(dates: list[str]) -> list[str]:
