@@ -24,6 +24,7 @@ services:
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: keep_none
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
       NEO4J_server_memory_heap_max__size: "${INTERLOOM_HEAP:-2g}"
       NEO4J_server_memory_pagecache_size: 1g
     healthcheck:

@@ -48,10 +48,10 @@ def data():
 
 
 @contextmanager
-def private_database(folder):
+def private_database(folder, *settings):
     # Tests empty and refill the graph, and Neo4j would plan every statement again each time.
     Folder(folder).create()
-    Folder(folder).overrides.write_text("dbms.cypher.min_replan_interval=10h")
+    Folder(folder).overrides.write_text("\n".join(["dbms.cypher.min_replan_interval=10h", *settings]))
     database = interloom.connect(folder)
     try:
         yield database

@@ -27,6 +27,7 @@ _FLAGS = [
     "-Duser.language=en",
 ]
 _FOREIGN_VARIABLES = ("NEO4J_", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
+_NO_CAUSE = r"\s|WARNING|.* INFO |Error: (Could not create the Java|A fatal exception)"
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 STOP_SECONDS = 120
@@ -106,7 +107,7 @@ class Neo4j:
         causes = (
             re.findall(r"^Caused by: (?:[\w.$]+: )?(.+)", text, re.MULTILINE)
             or re.findall(r" ERROR +(.+)", text)[:1]
-            or [line for line in text.splitlines() if line.strip() and not re.match(r"\s|WARNING|.* INFO ", line)]
+            or [line for line in text.splitlines() if line.strip() and not re.match(_NO_CAUSE, line)]
             or ["it ended without a message, as when the system runs out of memory"]
         )
         return DatabaseError(f"Neo4j did not start: {causes[-1].strip().rstrip('.')[:400]}.\nIts log is {log}.")

@@ -14,7 +14,9 @@ def test_it_runs_the_private_servers_version_and_settings():
         name.removeprefix("NEO4J_").replace("_", ".").replace("..", "_"): value
         for name, value in SERVICE["environment"].items()
     }
-    shared = {name: value for name, value in DEFAULTS.items() if name.startswith(("db.", "dbms."))}
+    shared = {
+        name: value for name, value in DEFAULTS.items() if name.startswith(("db.", "dbms.", "internal.dbms.tx_log."))
+    }
     assert settings.items() >= (NO_TELEMETRY | shared).items()
 
 

@@ -223,6 +223,11 @@ def test_a_failed_start_names_its_cause(copy):
     assert not server.status(copy).running
 
 
+def test_a_flag_that_java_refuses_is_named(copy, monkeypatch):
+    monkeypatch.setenv("INTERLOOM_JAVA_OPTIONS", "-XX:+NoSuchFlag")
+    assert "NoSuchFlag" in refusal(copy)
+
+
 def test_a_log_torn_by_a_full_disk_loses_nothing_that_was_committed(copy, ask):
     with closing(server.Lease(copy)) as lease:
         ask(lease.ensure(), "CREATE (:Committed)")
