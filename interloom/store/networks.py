@@ -16,7 +16,8 @@ from interloom.store.connection import Connection
 from interloom.store.store import Store
 
 _PART = 200_000
-"""Edges that one statement reads."""
+"""Edges in one part of a reading."""
+_MOST_AT_ONCE = 3_000_000
 _READERS = 4
 
 # A record a gene, and partners by their internal number: that spares a string lookup for every edge.
@@ -47,8 +48,11 @@ def read_network(store: Store, name: str) -> Network:
 
 def _read(connection: Connection, node: dict[str, Any]) -> Network:
     name, directed = node["id"], bool(node.get("directed"))
-    large = isinstance(node.get("edges"), int) and node["edges"] > _PART
-    parts = [*(_by_gene if large else _by_index)(connection, name, directed)]
+    reader = _by_index
+    if isinstance(size := node.get("edges"), int) and size > _PART:
+        ((total,),) = connection.rows(f"MATCH ()-[r:{EDGE_TYPES[directed]}]->() RETURN count(r)")
+        reader = _by_gene if size > min(total / 3, _MOST_AT_ONCE) else _by_index
+    parts = list(reader(connection, name, directed))
     source, target, weight, sign = map(np.concatenate, zip(_edges([]), *parts, strict=True))
     ((members,),) = connection.rows(
         "MATCH (:Network {run: $run, id: $name})<-[:IN_NETWORK]-(g) RETURN collect(id(g))", run=node["run"], name=name
@@ -79,7 +83,7 @@ def _by_index(connection: Connection, name: str, directed: bool) -> Iterator[_Ed
 
 
 def _by_gene(connection: Connection, name: str, directed: bool) -> Iterator[_Edges]:
-    """In parts, which fit any heap, run on several of the server's cores, and can be stopped between."""
+    """In parts, which fit any heap and run on several of the server's cores. It also visits other networks' edges."""
     kind = EDGE_TYPES[directed]
     degrees = f"MATCH (a) WITH a, COUNT {{ (a)-[:{kind}]->() }} AS n WHERE n > 0 RETURN collect(id(a)), collect(n)"
     starts, counts = (np.array(each, np.int64) for each in connection.rows(degrees)[0])
