@@ -57,13 +57,22 @@ def _optimisers(bench: Bench, name: str, methods: list[str]) -> None:
         "greedy": lambda: graph.community_fastgreedy().as_clustering(),
     }
     for method in methods:
-        bare, whole = bench.time(calls[method]), _command(bench, name, method)
+        seeds = range(1 if method == "greedy" else 5)
+        theirs = [bench.time(calls[method]) for _ in seeds]
+        bare, whole = _mean(theirs), _command(bench, name, method)
         bench.row(f"`communities {method}`, {name}", whole, "the bare igraph call", bare, "within 3 s")
         stats = bench.db.communities(method, network=name).stats
-        bench.figure(
-            f"{method} on {name}: Q = {stats['modularity']:.3f} with {stats['communities']:,} communities; the "
-            f"command takes {whole.seconds - bare.seconds:.1f} s more than the bare call."
-        )
+        bench.figure(f"{method} on {name}: Q = {stats['modularity']:.3f} with {stats['communities']:,} communities.")
+        if method != "greedy":
+            ours = [_ours(bench, network, method, rng_seed=seed) for seed in seeds]
+            bench.row(f"{method}, {name}, the mean of 5 seeds", _mean(ours), "igraph", bare, "2x")
+            own = np.mean([modularity(network, each.value) for each in ours])
+            other = np.mean([each.value.modularity for each in theirs])
+            bench.figure(f"Over 5 seeds its mean Q is {own:.4f}, and igraph's {other:.4f}.")
+
+
+def _mean(timings: list[Timing]) -> Timing:
+    return Timing(float(np.mean([each.seconds for each in timings])))
 
 
 def bench_optimisers(bench: Bench) -> None:

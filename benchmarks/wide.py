@@ -4,18 +4,23 @@ The command line's time is that of a new process; Python and HTTP are long-lived
 Peers stand beside the computations, in the other benchmarks.
 """
 
+import gzip
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, SOURCES, Bench, duration
+from benchmarks.harness import DATA, SOURCES, Bench, Timing, duration
 from benchmarks.loaders import string_file
 from interloom.api.database import COMMANDS
-from interloom.model.errors import InterloomError
 from interloom.queries import named_queries
 from interloom.store.networks import read_network
 from tests.browsing import Service, serving
@@ -24,6 +29,8 @@ Job = tuple[str, dict[str, Any]]
 """A command and its options. In a name, {} stands for the interface."""
 
 _ALL = ("cli", "python", "http")
+_HEADER = "\n| Command | Input | CLI | Python | HTTP | CLI's peak memory |\n|---|---|---|---|---|---|"
+_HGNC = DATA / "identifiers/hgnc_complete_set.txt.gz"
 _EXPRESSION = DATA / "expression"
 _FISSION = {
     "matrix": _EXPRESSION / "fission_counts.tsv.gz",
@@ -44,6 +51,7 @@ def _network_jobs(folder: Path) -> list[Job]:
         ("centrality", {"methods": ["degree", "pagerank"], **net, "name": "{}_central"}),
         ("diffuse", {**seeds, "name": "{}_heat"}),
         ("communities", {"method": "louvain", **net, "name": "{}_louvain"}),
+        ("communities", {"method": "leiden", **net, "name": "{}_leiden"}),
         ("modularity", {"partition": "cli_louvain"}),
         ("cut", {"source": "cli_louvain", "communities": 30, "name": "{}_cut"}),
         ("compare", {"runs": ["cli_louvain", "cli_cut"], "name": "{}_compared"}),
@@ -57,11 +65,28 @@ def _network_jobs(folder: Path) -> list[Job]:
         ("derive", {"networks": ["cli_net"], "max_degree": 300, "name": "{}_derived"}),
         ("export", {"name": "cli_module", "output": folder / "module.cx2"}),
         ("report", {"name": "cli_module", "output": folder / "module.html"}),
+        ("query", {"cypher": "MATCH (g:Gene) RETURN g.id, g.cli_heat, g.cli_leiden"}),
+        ("batch", {"file": folder / "{}.toml"}),
         ("ls", {}),
         ("info", {"name": "cli_module"}),
         ("drop", {"names": ["{}_central"]}),
     ]
 
+
+_STUDY = """
+[[step]]
+command = "module"
+disease = "cli_diseases:set 1"
+network = "cli_net"
+evidence = false
+name = "{}_step1"
+
+[[step]]
+command = "enrich"
+run = "{}_step1"
+pathways = ["cli_pathways"]
+name = "{}_step2"
+"""
 
 _EXPRESSION_JOBS: list[Job] = [
     (
@@ -97,7 +122,7 @@ _EXPRESSION_JOBS: list[Job] = [
     ),
 ]
 _GENE_JOBS: list[Job] = [
-    ("load genes", {"files": [DATA / "identifiers/hgnc_complete_set.txt.gz"], "name": "{}_hgnc"}),
+    ("load genes", {"files": [_HGNC], "name": "{}_hgnc"}),
     ("resolve", {"ids": ["p53", "P04637-2"]}),
     ("unmapped", {}),
     ("disagreements", {}),
@@ -125,6 +150,8 @@ def _companions(bench: Bench) -> None:
     results.to_csv(bench.scratch / "results.tsv", sep="\t")
     matrix = pd.DataFrame(rng.normal(8, 1, (len(genes), 30)).round(3), genes).add_prefix("sample")
     matrix.to_csv(bench.scratch / "matrix.tsv", sep="\t")
+    for interface in _ALL:
+        (bench.scratch / f"{interface}.toml").write_text(_STUDY.replace("{}", interface))
 
 
 def _words(name: str, options: dict[str, Any]) -> list[Any]:
@@ -145,10 +172,15 @@ def _over_http(service: Service, name: str, options: dict[str, Any]) -> None:
     def sent(value: Any) -> Any:
         if isinstance(value, Path):
             return service.post("/api/uploads", params={"name": value.name}, data=value.read_bytes()).json()["upload"]
-        return [*map(sent, value)] if isinstance(value, list) else value
+        if isinstance(value, list):
+            folders = (sorted(each.iterdir()) if isinstance(each, Path) and each.is_dir() else [each] for each in value)
+            return [sent(each) for folder in folders for each in folder]
+        return value
 
     if "output" in options:
         answer = service.get(f"/api/{name}", params={"name": options["name"], "format": options["output"].suffix[1:]})
+    elif name == "query":
+        answer = service.post("/api/query", json=options)
     else:
         body = {key: sent(value) for key, value in options.items()}
         answer = service.post(f"/api/commands/{name.replace(' ', '/')}?wait=3600", json=body, timeout=3600)
@@ -156,36 +188,58 @@ def _over_http(service: Service, name: str, options: dict[str, Any]) -> None:
         raise RuntimeError(answer.text)
 
 
-def _time(bench: Bench, service: Service, label: str, job: Job, interfaces: tuple[str, ...]) -> None:
-    name, template = job
-    cells, memory = [], ""
-    for interface in interfaces:
+def _filled(value: Any, interface: str) -> Any:
+    if isinstance(value, list):
+        return [_filled(each, interface) for each in value]
+    return type(value)(str(value).replace("{}", interface)) if isinstance(value, str | Path) else value
 
-        def filled(value: Any, interface: str = interface) -> Any:
-            return (
-                [*map(filled, value)]
-                if isinstance(value, list)
-                else value.format(interface)
-                if isinstance(value, str)
-                else value
-            )
 
-        options = {key: filled(value) for key, value in template.items()}
-        ways: dict[str, Callable[..., Any]] = {"python": bench.db.run, "http": lambda *job: _over_http(service, *job)}
-        try:
-            if interface == "cli":
-                timing = bench.cli(*_words(name, options))
-                memory = f"{timing.megabytes:,.0f} MB"
-            else:
-                timing = bench.time(lambda way=ways[interface], options=options: way(name, options))
-            cells.append(duration(timing.seconds))
-        except IsADirectoryError:
-            cells.append("")
-        except (RuntimeError, InterloomError) as error:
-            cells.append("refused")
-            bench.figure(f"{name} on {label}, {interface}: {str(error)[-300:].strip()}")
-    quick = " --no-evidence" * (template.get("evidence") is False)
-    print(f"| `{name}{quick}` | {label} | {' | '.join(cells + [''] * (3 - len(cells)))} | {memory} |", flush=True)
+def _timing(bench: Bench, service: Service, job: Job, interface: str) -> Timing:
+    name, options = job[0], {key: _filled(value, interface) for key, value in job[1].items()}
+    if interface == "cli":
+        return bench.cli(*_words(name, options))
+    if interface == "python":
+        return bench.time(lambda: bench.db.run(name, options))
+    return bench.time(lambda: _over_http(service, name, options))
+
+
+def _row(label: str, job: Job, timings: list[Timing]) -> None:
+    name, options = job
+    variant = f" {options['method']}" if name == "communities" else " --no-evidence" * ("evidence" in options)
+    cells = [duration(each.seconds) for each in timings] + [""] * (len(_ALL) - len(timings))
+    print(f"| `{name}{variant}` | {label} | {' | '.join(cells)} | {timings[0].megabytes:,.0f} MB |", flush=True)
+
+
+def _time(bench: Bench, service: Service, label: str, job: Job, interfaces: tuple[str, ...] = _ALL) -> None:
+    """HTTP does not offer the commands that act on the machine."""
+    offered = [each for each in interfaces if each != "http" or job[0] == "query" or not COMMANDS[job[0]].local]
+    _row(label, job, [_timing(bench, service, job, each) for each in offered])
+
+
+@contextmanager
+def _served() -> Iterator[tuple[Bench, Service]]:
+    with Bench() as bench, serving(bench.db) as service:
+        yield bench, service
+
+
+@contextmanager
+def _mirror(file: Path) -> Iterator[None]:
+    """Every download is this file, from loopback."""
+    body = gzip.decompress(file.read_bytes())
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, TemporaryDirectory() as cache:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        with patch.dict(os.environ, INTERLOOM_MIRROR=address, INTERLOOM_CACHE=cache, no_proxy="127.0.0.1"):
+            yield
+        server.shutdown()
 
 
 def _queries(bench: Bench, label: str) -> None:
@@ -220,52 +274,56 @@ def _queries(bench: Bench, label: str) -> None:
     bench.figure(f"Named queries on {label}, from Python: {', '.join(times)}.")
 
 
-def _sweep(outer: Bench, label: str, given: Path | list[Job], interfaces: tuple[str, ...]) -> None:
-    """The network jobs on this file, or else these jobs."""
-    file = given if isinstance(given, Path) else None
-    print("\n| Command | Input | CLI | Python | HTTP | CLI's peak memory |\n|---|---|---|---|---|---|")
-    with Bench() as bench, serving(bench.db) as service:
+def _sweep(outer: Bench, label: str, file: Path) -> None:
+    print(_HEADER)
+    load, loads = ("load network", {"files": [file], "name": "{}_net"}), []
+    for interface in _ALL[1:]:  # Each loads into a new database of its own.
+        with _served() as place:
+            loads.append(_timing(*place, load, interface))
+    backup = outer.scratch / "backup.zip"
+    with _served() as (bench, service):
         bench.figures = outer.figures
-        if file:
-            _time(bench, service, label, ("load network", {"files": [file], "name": "{}_net"}), interfaces)
-            _companions(bench)
-        for job in _network_jobs(bench.scratch) if file else given:
-            _time(bench, service, label, job, interfaces)
-        if file:
-            _queries(bench, label)
-            _time(bench, service, label, ("db backup", {"output": bench.scratch / "backup.zip"}), ("cli",))
-            bench.db.db_stop()
-            with Bench() as empty:
-                _time(empty, service, label, ("db restore", {"file": bench.scratch / "backup.zip"}), ("cli",))
+        _row(label, load, [_timing(bench, service, load, "cli"), *loads])
+        _companions(bench)
+        for job in _network_jobs(bench.scratch):
+            _time(bench, service, label, job)
+        _queries(bench, label)
+        _time(bench, service, label, ("db backup", {"output": backup}), ("cli",))
+    with _served() as place:
+        _time(*place, label, ("db restore", {"file": backup}), ("cli",))
+        _time(*place, f"{label}, the network", ("drop", {"names": ["cli_net"], "force": True}), ("cli",))
 
 
 def long_small(bench: Bench) -> None:
-    _sweep(bench, "2,416 edges", DATA / "interactomes/diamond_example_PPI.txt", _ALL)
+    _sweep(bench, "2,416 edges", DATA / "interactomes/diamond_example_PPI.txt")
 
 
 def long_expression(bench: Bench) -> None:
-    _sweep(bench, "its public data", _EXPRESSION_JOBS, _ALL)
-    _sweep(bench, "HGNC", _GENE_JOBS, _ALL)
+    print(_HEADER)
+    for label, jobs in ("its public data", _EXPRESSION_JOBS), ("HGNC", _GENE_JOBS):
+        with _served() as place:
+            for job in jobs:
+                _time(*place, label, job)
+    options = {"source": "hgnc", "release": "2026-10-06", "refresh": True, "name": "{}_hgnc"}
+    with _served() as place, _mirror(_HGNC):
+        _time(*place, "HGNC", ("fetch", options))
 
 
 def long_menche(bench: Bench) -> None:
-    _sweep(bench, "Menche", DATA / SOURCES["menche"][1], _ALL)
+    _sweep(bench, "Menche", DATA / SOURCES["menche"][1])
 
 
 def long_biogrid(bench: Bench) -> None:
-    _sweep(bench, "BioGRID", DATA / SOURCES["biogrid"][1], _ALL)
+    _sweep(bench, "BioGRID", DATA / SOURCES["biogrid"][1])
 
 
 def long_string(bench: Bench) -> None:
-    _sweep(bench, "6 million edges", string_file(bench.scratch), _ALL)
+    _sweep(bench, "6 million edges", string_file(bench.scratch))
 
 
 def long_first_use(bench: Bench) -> None:
     """With nothing compiled and no database yet; Neo4j is already downloaded."""
-    os.environ["NUMBA_CACHE_DIR"] = str(bench.scratch / "kernels")
-    try:
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(bench.scratch / "kernels")):
         words = [bench.executable, "--db", bench.scratch / "new.db"]
         bench.row("`demo`, first use", bench.program([*words, "demo"]))
         bench.program([*words, "db", "stop"])
-    finally:
-        del os.environ["NUMBA_CACHE_DIR"]
