@@ -63,12 +63,11 @@ def _optimisers(bench: Bench, name: str, methods: list[str]) -> None:
         bench.row(f"`communities {method}`, {name}", whole, "the bare igraph call", bare, "within 3 s")
         stats = bench.db.communities(method, network=name).stats
         bench.figure(f"{method} on {name}: Q = {stats['modularity']:.3f} with {stats['communities']:,} communities.")
-        if method != "greedy":
-            ours = [_ours(bench, network, method, rng_seed=seed) for seed in seeds]
-            bench.row(f"{method}, {name}, the mean of 5 seeds", _mean(ours), "igraph", bare, "2x")
-            own = np.mean([modularity(network, each.value) for each in ours])
-            other = np.mean([each.value.modularity for each in theirs])
-            bench.figure(f"Over 5 seeds its mean Q is {own:.4f}, and igraph's {other:.4f}.")
+        ours = [_ours(bench, network, method, rng_seed=seed) for seed in seeds]
+        bench.row(f"{method}, {name}", _mean(ours), "igraph", bare, "2x")
+        own = np.mean([modularity(network, each.value) for each in ours])
+        other = np.mean([each.value.modularity for each in theirs])
+        bench.figure(f"Over {len(seeds)} seeds its mean Q is {own:.4f}, and igraph's {other:.4f}.")
 
 
 def _mean(timings: list[Timing]) -> Timing:

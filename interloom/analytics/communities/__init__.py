@@ -33,7 +33,7 @@ COMMUNITY_METHODS: dict[str, CommunityMethod] = {
         height="level",
     ),
     "greedy": CommunityMethod(
-        f"{__name__}.optimisers:greedy",
+        f"{__name__}.greedy:greedy",
         "Joins the two communities that raise modularity most",
         "Clauset, Newman and Moore 2004",
         ("resolution", "cut"),

@@ -18,7 +18,7 @@ def afford_communities(network: Network, method: str, settings: Settings, max_mi
     serial = thread_count()  # A cost is shared among the threads, and these methods use only one.
     cost = Cost()
     if method == "greedy":
-        cost = Cost(serial * 3e-9 * genes * edges)
+        cost = Cost(serial * (5e-9 * genes**2 + 3e-7 * edges), 40 * edges)
     elif method == "hierarchical":
         cost = Cost(serial * 1e-8 * (genes**2 + (network.degree**2.0).sum()), 3 * genes**2)
     elif method == "mcl":

@@ -58,7 +58,7 @@ def louvain(network: Network, settings: Settings) -> Partition:
 def leiden(network: Network, settings: Settings) -> Partition:
     """Louvain with a step that refines communities before merging them, repeated until nothing improves."""
     if settings.library != "interloom":
-        from interloom.analytics.communities.optimisers import library_leiden
+        from interloom.analytics.communities.libraries import library_leiden
 
         return library_leiden(network, settings)
     (genes, price), rng = _start(network, settings), generator(settings.rng_seed)

@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -20,6 +21,16 @@ def test_each_level_has_the_modularity_that_igraph_gives_its_cut(planted, as_igr
         labels = tree.cut(count)
         assert len(set(labels)) == count
         assert quality == pytest.approx(graph.modularity(labels, "weight", 1.5), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_greedy_equals_networkx(seed):
+    graph = nx.powerlaw_cluster_graph(700, 5, 0.3, seed)
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, np.random.default_rng(seed).random(9999), strict=False)), "w")
+    network = Network.from_pairs(graph.edges, [weight for *_, weight in graph.edges(data="w")])
+    labels = find_communities(network, "greedy", Settings()).labels
+    ours = {frozenset(map(int, network.genes[labels == label])) for label in set(labels)}
+    assert ours == set(nx.community.greedy_modularity_communities(graph, "w"))
 
 
 def test_greedy_cuts_are_those_of_igraph(planted, as_igraph):
