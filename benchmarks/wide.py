@@ -70,6 +70,7 @@ def _network_jobs(folder: Path) -> list[Job]:
         ("ls", {}),
         ("info", {"name": "cli_module"}),
         ("drop", {"names": ["{}_central"]}),
+        ("drop", {"names": ["{}_coexpressed"]}),
     ]
 
 

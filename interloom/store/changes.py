@@ -1,7 +1,7 @@
 """Saving, replacing and dropping runs, with the checks that protect what belongs to others."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from itertools import chain
 
@@ -16,6 +16,7 @@ from interloom.store.columns import plain_name
 from interloom.store.describing import forgetting_steps
 from interloom.store.journal import Change, Step
 from interloom.store.mappings import is_mapping
+from interloom.store.networks import list_networks
 from interloom.store.removing import attachments, removing_steps, unrestoring_steps, unused_genes_step
 from interloom.store.runs import all_runs, get_run, record_step, table_steps, to_json
 from interloom.store.state import read_state
@@ -63,10 +64,13 @@ def protect(store: Store, run: Run, force: bool) -> list[str]:
     return sorted(owner for owner in owners if owner)
 
 
-def _clearing_steps(run: Run, losers: list[str]) -> Iterator[Step]:
-    yield from removing_steps(run.name, run.owned)
+def _clearing_steps(store: Store, run: Run, force: bool) -> list[Step]:
+    losers = protect(store, run, force)
+    steps = list(removing_steps(run.name, run.owned, list_networks(store) if run.owned.edge_keys else {}))
     if losers:
-        yield Step("MATCH (r:Run) WHERE r.name IN $losers SET r.lost = $run", {"losers": losers, "run": run.name})
+        cypher = "MATCH (r:Run) WHERE r.name IN $losers SET r.lost = $run"
+        steps.append(Step(cypher, {"losers": losers, "run": run.name}))
+    return steps
 
 
 def _touched(run: str, *all_owned: Owned) -> list[str]:
@@ -91,7 +95,7 @@ def saving(
     if old and is_mapping(old) and not is_mapping(run):
         raise ConflictError(f'"{run.name}" is a mapping of genes. Drop it first, or choose another --name.')
     steps = chain(
-        _clearing_steps(old, protect(store, old, force)) if old else (),
+        _clearing_steps(store, old, force) if old else (),
         adding_steps(store, run.name, graph),
         table_steps(run.name, tables),
         more or (),
@@ -110,7 +114,7 @@ def _ending_steps(name: str) -> list[Step]:
 def dropping(store: Store, name: str, force: bool) -> Change:
     run = get_run(store, name)
     forgetting = forgetting_steps(store, name) if is_mapping(run) else []
-    steps = chain(_clearing_steps(run, protect(store, run, force)), forgetting, _ending_steps(name))
+    steps = chain(_clearing_steps(store, run, force), forgetting, _ending_steps(name))
     return Change(name, steps, None if is_mapping(run) else _touched(name, run.owned), to_json([asdict(run.owned)]))
 
 
@@ -123,7 +127,7 @@ def abandon(store: Store, names: Collection[str]) -> str | None:
         if (name := state.pending) is None or name not in names:
             raise
         undo = store.rows("MATCH (s:Store {app: 'interloom'}) RETURN s.undo")[0][0]
-        removals = (removing_steps(name, Owned(**owned)) for owned in json.loads(undo or "[]"))
+        removals = (removing_steps(name, Owned(**owned), {}) for owned in json.loads(undo or "[]"))
         if store.attempt(Change(name, chain(*removals, unrestoring_steps(), _ending_steps(name)), None, undo), state):
             return name
     return None

@@ -1,6 +1,6 @@
 """The steps that remove what a run wrote, and what of other people's they would take along."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from interloom.model.errors import InputError, NotFoundError, counted
@@ -12,6 +12,8 @@ from interloom.store.runs import RECORD_KEYS
 from interloom.store.store import Store
 
 _OURS = "n.run = $run AND n.id IS NOT NULL"
+_SCORES = 4 * BATCH
+"""Edges whose scores one transaction removes."""
 
 
 class Attachment(NamedTuple):
@@ -39,17 +41,21 @@ def _links(links: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     return f"MATCH {pattern} WHERE {anchor}r.run = $run", {"anchor": run}
 
 
-def removing_steps(run: str, owned: Owned) -> Iterator[Step]:
-    """Everything but the record itself and the genes."""
+def removing_steps(run: str, owned: Owned, networks: Mapping[str, dict[str, Any]]) -> Iterator[Step]:
+    """Everything but the record itself and the genes. ``networks`` are the stored ones, for their sizes."""
     for network, edges in owned.networks.items():
         yield _some(_edges(edges["type"]), "r", "DELETE r", network=network)
     remove = "FOREACH (key IN $keys | REMOVE {0}[key])"
     for network, keys in owned.edge_keys.items():
+        # Each round of a step passes over the edges that are done, so a large network goes by groups of genes.
+        groups = size // _SCORES + 1 if isinstance(size := networks.get(network, {}).get("edges"), int) else 1
+        start = "MATCH (a) WHERE id(a) % $groups = $group WITH a SKIP 0 " if groups > 1 else ""
         match = (
-            "MATCH ()-[r:INTERACTS|REGULATES]->() "
+            f"{start}MATCH (a)-[r:INTERACTS|REGULATES]->() "
             "WHERE r.network = $network AND any(key IN $keys WHERE r[key] IS NOT NULL)"
         )
-        yield _some(match, "r", remove.format("r"), 4 * BATCH, network=network, keys=keys)
+        for group in range(groups):
+            yield _some(match, "r", remove.format("r"), _SCORES, network=network, keys=keys, groups=groups, group=group)
     if owned.gene_keys:
         match = "MATCH (g:Gene) WHERE any(key IN $keys WHERE g[key] IS NOT NULL)"
         yield _some(match, "g", remove.format("g"), keys=owned.gene_keys)

@@ -3,7 +3,7 @@ import pytest
 
 from interloom.model.errors import InputError
 from interloom.store import networks
-from tests.faults import edges
+from tests.faults import edges, snapshot
 
 
 def read(db, name):
@@ -29,3 +29,14 @@ def test_a_network_read_in_parts_is_the_same(db, monkeypatch, directed):
         read(db, "n")
     db.query(f"MATCH ()-[r:{kind}]->() DELETE r", write=True)
     assert read(db, "n").n_edges == 0
+
+
+def test_edge_scores_go_whole_by_groups_of_genes(db, monkeypatch):
+    for name in "n", "other":
+        db.load_network(edges(80, 900), name=name)
+    db.centrality(["edge-betweenness"], network="other", name="kept")
+    before = snapshot(db)
+    db.centrality(["edge-betweenness"], network="n", name="scores")
+    monkeypatch.setattr("interloom.store.removing._SCORES", 100)
+    db.drop(["scores"])
+    assert snapshot(db) == before
