@@ -206,7 +206,9 @@ def _timing(bench: Bench, service: Service, job: Job, interface: str) -> Timing:
 
 def _row(label: str, job: Job, timings: list[Timing]) -> None:
     name, options = job
-    variant = f" {options['method']}" if name == "communities" else " --no-evidence" * ("evidence" in options)
+    variant = " --no-evidence" * ("evidence" in options)
+    if name in ("communities", "drop"):
+        variant = f" {options.get('method') or options['names'][0].partition('_')[2]}"
     cells = [duration(each.seconds) for each in timings] + [""] * (len(_ALL) - len(timings))
     print(f"| `{name}{variant}` | {label} | {' | '.join(cells)} | {timings[0].megabytes:,.0f} MB |", flush=True)
 
@@ -292,7 +294,7 @@ def _sweep(outer: Bench, label: str, file: Path) -> None:
         _time(bench, service, label, ("db backup", {"output": backup}), ("cli",))
     with _served() as place:
         _time(*place, label, ("db restore", {"file": backup}), ("cli",))
-        _time(*place, f"{label}, the network", ("drop", {"names": ["cli_net"], "force": True}), ("cli",))
+        _time(*place, label, ("drop", {"names": ["cli_net"], "force": True}), ("cli",))
 
 
 def long_small(bench: Bench) -> None:
