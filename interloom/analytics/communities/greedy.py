@@ -11,6 +11,7 @@ import numpy as np
 from interloom.analytics.communities.dendrogram import Dendrogram
 from interloom.analytics.communities.partition import Partition, Settings
 from interloom.analytics.compiled import kernel
+from interloom.analytics.diffusion.operator import strength
 from interloom.model.network import Network
 from interloom.model.progress import progress
 
@@ -48,16 +49,16 @@ def greedy(network: Network, settings: Settings) -> Partition:
         np.pad(weights, (0, room)),
         indptr[:-1].astype(np.int64),
         np.append(indptr[1:], indptr[-1]).astype(np.int64),
-        np.bincount(np.repeat(np.arange(size), network.degree), weights, size),
+        strength(network).copy(),
         np.arange(size, dtype=np.uint32),
         np.arange(size),
         np.full(leaves, -np.inf),
         np.zeros(size, np.int64),
         np.append(np.full(leaves, leaves - 1), np.arange(leaves)),
     )
-    merges, made = np.empty((size, 2), np.int64), 0
+    merges, made, total = np.empty((size, 2), np.int64), 0, weights.sum()
     with progress("Joining communities", size) as advance:
-        while more := _join(state, weights.sum(), merges, made, made + MERGES) - made:
+        while more := _join(state, total, merges, made, made + MERGES) - made:
             made += more
             advance(more)
     return Dendrogram.from_merges(size, merges[:made], np.arange(1, made + 1)).best(network, settings)

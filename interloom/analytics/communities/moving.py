@@ -13,6 +13,7 @@ import numpy as np
 from interloom.analytics.communities.dendrogram import Dendrogram
 from interloom.analytics.communities.partition import Partition, Settings, components
 from interloom.analytics.compiled import kernel
+from interloom.analytics.diffusion.operator import strength
 from interloom.analytics.nulls import generator
 from interloom.analytics.topology.sweeps import unsigned
 from interloom.model.network import Network
@@ -86,12 +87,11 @@ def leiden(network: Network, settings: Settings) -> Partition:
 def _start(network: Network, settings: Settings) -> tuple[_Nodes, float]:
     if not network.weights.all():
         network = network.with_edges(network.weights > 0)
-    weights, size = network.weights, network.n_genes
-    mass, price = np.ones(size), float(settings.resolution)
+    mass, price = np.ones(network.n_genes), float(settings.resolution)
     if settings.objective == "modularity":
-        mass[:] = np.bincount(network.source, weights, size) + np.bincount(network.target, weights, size)
+        mass[:] = strength(network)
         price /= mass.sum() or 1
-    return _Nodes(*unsigned(network.adjacency), weights[network.adjacency.edge], mass), price
+    return _Nodes(*unsigned(network.adjacency), network.weights[network.adjacency.edge], mass), price
 
 
 def _numbered(labels: np.ndarray) -> np.ndarray:
