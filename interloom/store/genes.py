@@ -59,7 +59,7 @@ class GeneIndex:
 
 
 def _listed(ids: Iterable[str]) -> list[str]:
-    """Iterating over a column of text is twenty times as slow as converting it."""
+    """Iterating over a column of text is far slower than converting it."""
     return ids.tolist() if isinstance(ids, pd.Series | pd.Index) else list(ids)
 
 

@@ -88,6 +88,7 @@ def _by_gene(connection: Connection, name: str, directed: bool) -> Iterator[_Edg
     degrees = f"MATCH (a) WITH a, COUNT {{ (a)-[:{kind}]->() }} AS n WHERE n > 0 RETURN collect(id(a)), collect(n)"
     starts, counts = (np.array(each, np.int64) for each in connection.rows(degrees)[0])
     parts = np.split(starts, np.flatnonzero(np.diff(np.cumsum(counts) // _PART)) + 1)
+    # r['network'], unlike r.network, keeps the planner from seeking the whole index for every gene.
     cypher = (
         "UNWIND $starts AS start MATCH (a) WHERE id(a) = start "
         f"CALL (a) {{ MATCH (a)-[r:{kind}]->(b) WHERE r['network'] = $name RETURN {_collected(directed)} }} {_RECORD}"

@@ -49,6 +49,7 @@ def removing_steps(run: str, owned: Owned, networks: Mapping[str, dict[str, Any]
     for network, keys in owned.edge_keys.items():
         # Each round of a step passes over the edges that are done, so a large network goes by groups of genes.
         groups = size // _SCORES + 1 if isinstance(size := networks.get(network, {}).get("edges"), int) else 1
+        # SKIP 0 makes the planner find the group's genes first.
         start = "MATCH (a) WHERE id(a) % $groups = $group WITH a SKIP 0 " if groups > 1 else ""
         match = (
             f"{start}MATCH (a)-[r:INTERACTS|REGULATES]->() "
